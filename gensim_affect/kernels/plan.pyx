@@ -1,0 +1,95 @@
+"""Draws the output rows of many steps ahead, so that each step can prefetch those of a later one."""
+
+import numpy as np
+
+cimport cython
+from libc.math cimport fabs, log
+
+from .simd cimport BLOCK_INPUTS, BLOCK_OUTPUTS, SCORE_STRIDE, Block, chosen_primitives
+
+cdef enum:
+    PLANNED_ROWS = 1024
+    LOOKAHEAD = 12
+
+
+@cython.final
+cdef class Plan:
+    """One thread's queue of steps: `add` up to `steps` words, `learn_next` for each, then `clear`.
+
+    `losses` has a row per source: its summed loss, and the number of inputs behind it.
+    """
+
+    def __init__(self, list sources, Py_ssize_t size, bint compute_loss):
+        cdef Py_ssize_t at, most = max(1, sum([source.most for source in sources]))
+        self.primitives = chosen_primitives()
+        self.owned = [sources]
+        self.source_count = len(sources)
+        self.steps = max(1, PLANNED_ROWS // most)
+        self.size = size
+        self.compute_loss = compute_loss
+        self.losses = np.zeros((self.source_count, 2))
+        self.sources = <void **>self.allocate(self.source_count * sizeof(void *))
+        for at in range(self.source_count):
+            self.sources[at] = <void *><Targets?>sources[at]
+        self.rows = <float **>self.allocate((self.steps * most + LOOKAHEAD) * sizeof(float *))
+        self.weights = <float *>self.allocate((self.steps * most + SCORE_STRIDE) * sizeof(float))
+        self.ends = <Py_ssize_t *>self.allocate((self.steps * self.source_count + 1) * sizeof(Py_ssize_t))
+
+    cdef void *allocate(self, Py_ssize_t size) except NULL:
+        """Zeroed bytes that start on a cache line and live as long as the plan."""
+        cdef unsigned char[::1] memory = np.zeros(size + 128, dtype=np.uint8)
+        self.owned.append(memory)
+        return &memory[64 - <size_t>&memory[0] % 64]
+
+    cdef void clear(self) noexcept nogil:
+        self.planned = self.done = 0
+
+    cdef void add(self, int32_t word, uint64_t *random) noexcept nogil:
+        cdef Py_ssize_t source, end = self.ends[self.planned]
+        for source in range(self.source_count):
+            end += (<Targets>self.sources[source]).plan(word, random, self.rows + end, self.weights + end)
+            self.planned += 1
+            self.ends[self.planned] = end
+
+    cdef void learn_next(self, const Inputs *context, const Inputs *word, float alpha) noexcept nogil:
+        cdef Py_ssize_t source
+        for source in range(self.source_count):
+            if self.ends[self.done] < self.ends[self.done + 1]:
+                self.learn(source, word if (<Targets>self.sources[source]).own_vector else context, alpha)
+            self.done += 1
+
+    cdef void learn(self, Py_ssize_t source, const Inputs *inputs, float alpha) noexcept nogil:
+        cdef Py_ssize_t start = self.ends[self.done], end = self.ends[self.done + 1], first = 0, row
+        cdef Block block
+        block.size = self.size
+        block.alpha = alpha
+        block.gain = (<Targets>self.sources[source]).gain
+        while first < inputs.count:
+            block.inputs = inputs.rows + first
+            block.errors = inputs.errors + first
+            block.locks = inputs.locks + first
+            block.input_count = <int>min(inputs.count - first, <Py_ssize_t>BLOCK_INPUTS)
+            row = start
+            while row < end:
+                block.outputs = self.rows + row
+                block.upcoming = self.rows + row + LOOKAHEAD
+                block.weights = self.weights + row
+                block.output_count = <int>min(end - row, <Py_ssize_t>BLOCK_OUTPUTS)
+                self.primitives.learn(&block)
+                if self.compute_loss:
+                    self.losses[source, 0] += block_loss(&block)
+                row += BLOCK_OUTPUTS
+            first += BLOCK_INPUTS
+        if self.compute_loss:
+            self.losses[source, 1] += inputs.count
+
+
+cdef double block_loss(const Block *block) noexcept nogil:
+    cdef double loss = 0, product
+    cdef int i, j
+    for j in range(block.output_count):
+        product = 1  # one logarithm serves a column, and sixteen clamped odds fit a double
+        for i in range(block.input_count):
+            product *= 1.0 + block.odds[i * SCORE_STRIDE + j]
+        loss += fabs(block.weights[j]) * log(product)
+    return loss

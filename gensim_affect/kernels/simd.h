@@ -1,0 +1,78 @@
+/* The vector arithmetic of training, compiled once per instruction set.
+ *
+ * Each section below defines `vec` and a few operations on it, then includes the loops that are
+ * written in those terms. Target attributes stand in for compiler flags, so one binary runs on
+ * any processor. */
+#ifndef GENSIM_AFFECT_SIMD_H
+#define GENSIM_AFFECT_SIMD_H
+
+#include <stddef.h>
+
+#define BLOCK_INPUTS 16
+#define BLOCK_OUTPUTS 6 /* six rows and their six changes fit in AVX2's sixteen registers */
+#define SCORE_STRIDE 8  /* floats from one input's scores to the next one's */
+#define SCORE_LIMIT 16.0f
+#define GRADIENT_LIMIT 4.0f
+
+/* One step of logistic regression between every input and every output. */
+typedef struct {
+    float **inputs;
+    float **errors;       /* where each input's change is added: itself, or an accumulator */
+    const float *locks;   /* scales each input's change */
+    float **outputs;
+    const float *weights; /* above 0 attracts, below 0 repels; SCORE_STRIDE must be readable */
+    float **upcoming;     /* output_count rows to fetch into the cache meanwhile */
+    int input_count, output_count;
+    ptrdiff_t size;
+    float alpha, gain;
+    float odds[BLOCK_INPUTS * SCORE_STRIDE]; /* result: each pair's loss is log(1 + odds) */
+} Block;
+
+typedef struct {
+    const char *name;
+    void (*learn)(Block *block);
+    void (*sum_rows)(float *sum, float **rows, ptrdiff_t count, float scale, ptrdiff_t size);
+    void (*add_to_rows)(float **rows, const float *scales, ptrdiff_t count, const float *addend,
+                        ptrdiff_t size);
+} Primitives;
+
+#if defined(__GNUC__)
+#define INLINE static inline __attribute__((always_inline)) TARGET
+#define UNROLL _Pragma("GCC unroll 16")
+#define prefetch(address) __builtin_prefetch(address, 1)
+#elif defined(_M_X64)
+#include <xmmintrin.h>
+#define INLINE static __forceinline
+#define UNROLL
+#define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#else
+#define INLINE static inline
+#define UNROLL
+#define prefetch(address) ((void)(address))
+#endif
+
+#include "simd_baseline.h"
+#include "simd_loops.h"
+
+#if defined(__GNUC__) && defined(__x86_64__)
+#include <immintrin.h>
+#include "simd_avx2.h"
+#include "simd_loops.h"
+#include "simd_avx512.h"
+#include "simd_loops.h"
+#endif
+
+/* Fills `found` with what this processor can run, slowest first, and returns how many. */
+static inline int supported_primitives(const Primitives *found[3]) {
+    int count = 0;
+    found[count++] = &primitives_baseline;
+#if defined(__GNUC__) && defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        found[count++] = &primitives_avx2;
+    if (__builtin_cpu_supports("avx512f"))
+        found[count++] = &primitives_avx512;
+#endif
+    return count;
+}
+
+#endif

@@ -1,0 +1,33 @@
+cdef extern from "simd.h" nogil:
+    enum:
+        BLOCK_INPUTS
+        BLOCK_OUTPUTS
+        SCORE_STRIDE
+
+    ctypedef struct Block:
+        float **inputs
+        float **errors
+        const float *locks
+        float **outputs
+        const float *weights
+        float **upcoming
+        int input_count, output_count
+        Py_ssize_t size
+        float alpha, gain
+        float odds[BLOCK_INPUTS * SCORE_STRIDE]
+
+    ctypedef struct Primitives:
+        const char *name
+        void (*learn)(Block *block) noexcept nogil
+        void (*sum_rows)(
+            float *total, float **rows, Py_ssize_t count, float scale, Py_ssize_t size
+        ) noexcept nogil
+        void (*add_to_rows)(
+            float **rows, const float *scales, Py_ssize_t count, const float *addend, Py_ssize_t size
+        ) noexcept nogil
+
+    int supported_primitives(const Primitives **found)
+    void prefetch(const void *address)
+
+
+cdef const Primitives *chosen_primitives() noexcept nogil

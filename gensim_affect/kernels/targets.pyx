@@ -1,0 +1,110 @@
+"""What one occurrence of a word is trained against: output rows, each with a signed weight."""
+
+import numpy as np
+
+from .splitmix cimport below, next_random
+
+
+cdef class Targets:
+    """A source of rows. A positive weight draws a row and its inputs together, a negative one parts them."""
+
+    def __init__(self, float[:, ::1] vectors not None, Py_ssize_t words, Py_ssize_t most):
+        self.vectors = vectors
+        self.words = words
+        self.most = most
+        self.gain = 1
+
+    cdef Py_ssize_t plan(self, int32_t word, uint64_t *random, float **rows, float *weights) noexcept nogil:
+        """Write the rows for `word`, and return how many."""
+        return 0
+
+
+cdef class NegativeSampling(Targets):
+    """The word's own row, and `negative` rows of noise drawn in proportion to `frequencies`."""
+
+    cdef const uint32_t[:, ::1] aliases
+
+    def __init__(self, vectors, frequencies, Py_ssize_t negative):
+        if len(frequencies) != len(vectors) or negative < 1:
+            raise ValueError("negative sampling needs a frequency for each output vector, and some noise")
+        super().__init__(vectors, len(vectors), negative + 1)
+        self.aliases = alias_table(frequencies)
+
+    cdef Py_ssize_t plan(self, int32_t word, uint64_t *random, float **rows, float *weights) noexcept nogil:
+        cdef Py_ssize_t count = 1, _draw
+        cdef uint64_t bits
+        cdef uint32_t noise, swap
+        rows[0] = &self.vectors[word, 0]
+        weights[0] = 1
+        for _draw in range(1, self.most):
+            bits = next_random(random)
+            noise = below(bits, <uint32_t>self.words)
+            # Arithmetic, because a branch here would be mispredicted half the time.
+            swap = -<uint32_t>(<uint32_t>bits >= self.aliases[noise, 0])
+            noise ^= (noise ^ self.aliases[noise, 1]) & swap
+            rows[count] = &self.vectors[noise, 0]
+            weights[count] = -1
+            count += noise != <uint32_t>word
+        return count
+
+
+cdef class WeightedRows(Targets):
+    """A fixed list for each word, laid out as in a CSR matrix.
+
+    A list longer than `most` gives that many neighbouring entries from a random start, with
+    weights scaled up so that the expected gradient is the whole list's.
+    """
+
+    cdef const int64_t[::1] starts
+    cdef const int32_t[::1] indices
+    cdef const float[::1] weights
+
+    def __init__(self, vectors, starts, indices, weights, *, most=None, float gain=1, bint own_vector=False):
+        self.starts = starts = np.array(starts, dtype=np.int64)
+        self.indices = indices = np.array(indices, dtype=np.int32)
+        self.weights = weights = np.array(weights, dtype=np.float32)
+        lengths = np.diff(starts)
+        if starts[0] or (lengths < 0).any() or not starts[len(lengths)] == len(indices) == len(weights):
+            raise ValueError("the lists' bounds do not match their entries")
+        if ((indices < 0) | (indices >= len(vectors))).any():
+            raise ValueError("a list names a row that the output vectors lack")
+        longest = lengths.max(initial=0)
+        super().__init__(vectors, len(lengths), min(longest, most or longest))
+        self.gain = gain
+        self.own_vector = own_vector
+
+    cdef Py_ssize_t plan(self, int32_t word, uint64_t *random, float **rows, float *weights) noexcept nogil:
+        cdef int64_t first = self.starts[word], end = self.starts[word + 1], entry = first
+        cdef Py_ssize_t count = end - first, at
+        cdef float scale = 1
+        if count > self.most:
+            entry += below(next_random(random), <uint32_t>count)
+            scale = <float>count / self.most
+            count = self.most
+        for at in range(count):
+            rows[at] = &self.vectors[self.indices[entry], 0]
+            weights[at] = scale * self.weights[entry]
+            entry = first if entry + 1 == end else entry + 1
+        return count
+
+
+def alias_table(frequencies):
+    """Walker's table, by Vose's method: row i keeps i below a 32-bit threshold, else gives its alias."""
+    frequencies = np.asarray(frequencies, dtype=np.float64)
+    if not (frequencies >= 0).all() or not 0 < frequencies.sum() < np.inf:
+        raise ValueError("noise frequencies must be finite, not negative, and not all zero")
+    scaled = frequencies * (len(frequencies) / frequencies.sum())
+    table = np.repeat(np.arange(len(scaled), dtype=np.uint32)[:, None], 2, axis=1)
+    cdef uint32_t[:, ::1] entries = table
+    cdef double[::1] share = scaled
+    # Underfull rows come first. An overfull row that runs low is then the next in line.
+    cdef Py_ssize_t[::1] order = np.argsort(scaled >= 1, kind="stable")
+    cdef Py_ssize_t taker = 0, giver = np.count_nonzero(scaled < 1), small, large
+    while taker < giver < order.shape[0]:
+        small, large = order[taker], order[giver]
+        entries[small, 0] = <uint32_t>(share[small] * 4294967296.0)
+        entries[small, 1] = <uint32_t>large
+        share[large] -= 1 - share[small]
+        taker += 1
+        giver += share[large] < 1
+    return table

@@ -1,0 +1,39 @@
+"""Tells whether a vocabulary is English, so that English ratings and relations stay out of others."""
+
+import re
+from collections.abc import Hashable, Iterable
+from itertools import islice
+from string import punctuation
+
+from gensim.parsing.preprocessing import STOPWORDS
+
+from .relations import each_group
+
+SAMPLED_WORDS = 2000
+ENGLISH_SHARE = 0.55
+ENDINGS = re.compile(r"(ies|ied|es|s|ed|ing|ly|er|est|'\w+)$")
+
+
+def english_share(commonest_first: Iterable[Hashable]) -> float:
+    """The share of the commonest words that WordNet or gensim's stop words hold, allowing for inflection."""
+    sample = list(islice(filter(None, map(_telling_form, commonest_first)), SAMPLED_WORDS))
+    readings = [[_lemmas(part) for part in word.split("_")] for word in sample]
+    wanted = {lemma for parts in readings for lemmas in parts for lemma in lemmas}
+    known = wanted.intersection(word for group in each_group("wordnet") for word in group) | STOPWORDS
+    return sum(all(lemmas & known for lemmas in parts) for parts in readings) / max(len(sample), 1)
+
+
+def _telling_form(word: Hashable) -> str:
+    """Nothing for punctuation and for words of up to three letters, which many languages share."""
+    form = str(word).lower().strip(punctuation)
+    return "" if len(form) < 4 and form.isascii() and not form.isdigit() else form
+
+
+def _lemmas(word: str) -> set[str]:
+    if word.isdigit():  # WordNet lists some numbers, but these may be ids
+        return set()
+    stem = ENDINGS.sub("", word)
+    if stem == word or len(stem) < 3:
+        return {word}
+    undoubled = stem[:-1] if stem[-1] == stem[-2] else stem
+    return {word, stem, undoubled, stem + "e", stem + "y"}

@@ -1,0 +1,82 @@
+"""Finds the files of the lexica that have names. Two may not be shipped, so they download on first use."""
+
+import hashlib
+import logging
+import os
+import tempfile
+import zipfile
+from importlib.resources import files
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+logger = logging.getLogger(__name__)
+
+CACHE_VARIABLE = "GENSIM_AFFECT_DATA"
+
+
+class Download(NamedTuple):
+    url: str
+    checksums: dict[str, str]  # SHA-256 of each file wanted from the zip archive
+    terms: str
+
+
+DOWNLOADS = {
+    "warriner": Download(
+        "https://static-content.springer.com/esm/art%3A10.3758%2Fs13428-012-0314-x"
+        "/MediaObjects/13428_2012_314_MOESM1_ESM.zip",
+        {"BRM-emot-submit.csv": "85f6d7e35069b0eff3d9d88c4dbe08e6ae7dbdb81eac64be3f89ed0f5079d8e3"},
+        "Warriner, Kuperman & Brysbaert (2013). Reported to be under CC BY-NC-ND 3.0: cite the authors, "
+        "no commercial use, and do not share altered copies",
+    ),
+    "hu-liu": Download(
+        "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/opinion_lexicon.zip",
+        {
+            "positive-words.txt": "9f643e85bcd7eb32e680f05df3d87fdd3277d6626122b3efec94f3ee3790b596",
+            "negative-words.txt": "f80f5cfe3a62e7e07768eca9435b9ba514dbd5fc0eecf181e80b16f8f4578b34",
+        },
+        "Hu & Liu (2004). Under CC BY 4.0: cite the authors",
+    ),
+}
+NAMES = ("vader", *DOWNLOADS)
+
+
+def published_files(name: str) -> list[Path]:
+    if name == "vader":
+        return [Path(str(files("vaderSentiment") / "vader_lexicon.txt"))]
+    import pooch
+
+    download = DOWNLOADS[name]
+    folder = Path(os.environ.get(CACHE_VARIABLE) or pooch.os_cache("gensim-affect")) / name
+    paths = [folder / file for file in download.checksums]
+    if not all(path.is_file() and _is_genuine(path.name, path.read_bytes(), download) for path in paths):
+        logger.warning("downloading the lexicon of %s", download.terms)
+        try:
+            _fetch(download, folder)
+        except (OSError, zipfile.BadZipFile) as error:
+            arguments = ", ".join(map(repr, download.checksums))
+            raise OSError(
+                f"could not download the lexicon {name!r}: {error}\nGet {download.url}, unzip it, and pass "
+                f"lexicon=Lexicon.read({arguments}). Terms: {download.terms}"
+            ) from error
+    return paths
+
+
+def _is_genuine(file: str, content: bytes, download: Download) -> bool:
+    return hashlib.sha256(content).hexdigest() == download.checksums[file]
+
+
+def _fetch(download: Download, folder: Path) -> None:
+    """Only whole, checked files reach `folder`, even if several processes fetch at once."""
+    import pooch
+
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as staging:
+        pooch.HTTPDownloader(timeout=30)(download.url, f"{staging}/archive.zip", None)
+        with zipfile.ZipFile(f"{staging}/archive.zip") as archive:
+            members = {PurePosixPath(member).name: member for member in archive.namelist()}
+            for file in download.checksums:
+                content = archive.read(members[file]) if file in members else b""
+                if not _is_genuine(file, content, download):
+                    raise OSError(f"{file} does not have the published checksum")
+                Path(staging, file).write_bytes(content)
+                Path(staging, file).replace(folder / file)

@@ -1,0 +1,143 @@
+"""The Lexicon class."""
+
+import copy
+import os
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .columns import Column, Columns
+from .matching import Matcher
+from .published import NAMES, published_files
+from .scales import Scale, normalise
+from .tables import Table, file_table, memory_table
+
+
+class Coverage(NamedTuple):
+    words: int
+    """How many of the lexicon's words match a word of the vocabulary."""
+    token_share: float
+    """The share, from 0 to 1, of the vocabulary's occurrences that are rated. NaN without counts."""
+
+
+class Lexicon(Mapping[Any, float]):
+    """A read-only mapping of word to rating, in [-1, 1] with 0 neutral.
+
+    A lexicon may have several dimensions; the mapping shows the first. An unrated word is unknown,
+    not neutral. A word that is listed twice gets the mean of its ratings.
+
+    Parameters
+    ----------
+    ratings
+        A dict of word to score or to ``{dimension: score}``, or a pandas Series or DataFrame.
+    scale
+        ``(low, high)`` of the scores, or a dict of these by dimension. Its midpoint is neutral.
+        Scores that are never negative need it. Others are centred on 0 and, if they pass ±1,
+        divided by the largest magnitude.
+    columns
+        The rating columns, by name or position from 0, or a dict of dimension name to column.
+    word_column
+        The column of words, by name or position.
+    """
+
+    __module__ = "gensim_affect"  # saved models name the public path, so that modules can move
+
+    def __init__(
+        self, ratings: Any, scale: Scale | None = None, columns: Columns | None = None, word_column: Column | None = None
+    ) -> None:
+        self._ratings: dict[str, dict[Any, float]] = normalise([memory_table(ratings)], scale, columns, word_column)
+        self._selected = False
+
+    @classmethod
+    def read(
+        cls,
+        *paths: str | os.PathLike[str],
+        scale: Scale | None = None,
+        columns: Columns | None = None,
+        word_column: Column | None = None,
+        encoding: str | None = None,
+    ) -> "Lexicon":
+        """Read text tables into one lexicon, or take "vader", "warriner" or "hu-liu" by name.
+
+        A file of bare words rates them all +1 or -1 if its name says "positive" or "negative".
+        `encoding` is needed only if it is not UTF-8, UTF-16 or Windows-1252.
+        """
+        if not paths:
+            raise TypeError("Lexicon.read needs a path or a name")
+        tables: list[Table] = []
+        for path in paths:
+            named = isinstance(path, str) and path.lower() in NAMES
+            tables += [file_table(file, encoding) for file in (published_files(str(path).lower()) if named else [path])]
+        lexicon = cls.__new__(cls)
+        lexicon._ratings = normalise(tables, scale, columns, word_column)
+        lexicon._selected = False
+        return lexicon
+
+    @property
+    def dimensions(self) -> tuple[str, ...]:
+        return tuple(self._ratings)
+
+    @property
+    def trained_dimensions(self) -> tuple[str, ...]:
+        """The dimensions that `select` chose; otherwise valence, or the first if there is no valence."""
+        if self._selected:
+            return self.dimensions
+        return ("valence",) if "valence" in self._ratings else self.dimensions[:1]
+
+    def select(self, *dimensions: str) -> "Lexicon":
+        """A lexicon of these dimensions. A model trains on all of them."""
+        if not dimensions or not set(dimensions) <= set(self._ratings):
+            raise ValueError(f"select takes one or more of {', '.join(self._ratings)}, not {dimensions}")
+        selection = copy.copy(self)
+        selection._ratings = {name: self._ratings[name] for name in dimensions}
+        selection._selected = True
+        return selection
+
+    def ratings_for(self, words: Sequence[Hashable]) -> NDArray[np.float32]:
+        """A row per word and a column per trained dimension. NaN is unrated."""
+        table = np.full((len(words), len(self.trained_dimensions)), np.nan, dtype=np.float32)
+        for column, name in enumerate(self.trained_dimensions):
+            rows, entries = _matches(self._ratings[name], words)
+            table[rows, column] = np.fromiter(self._ratings[name].values(), dtype=np.float32)[entries]
+        return table
+
+    def coverage(self, vectors: Any) -> Coverage:
+        """How well the lexicon covers the vocabulary of these ``KeyedVectors``."""
+        known = {word: None for name in self.trained_dimensions for word in self._ratings[name]}
+        rows, entries = _matches(known, vectors.index_to_key)
+        counts = vectors.expandos.get("count", np.zeros(0))
+        return Coverage(len(set(entries)), float(counts[rows].sum() / counts.sum()) if counts.sum() else np.nan)
+
+    @property
+    def _first(self) -> dict[Any, float]:
+        return next(iter(self._ratings.values()))
+
+    def __getitem__(self, word: Any) -> float:
+        return self._first[word]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._first)
+
+    def __len__(self) -> int:
+        return len(self._first)
+
+    def __eq__(self, other: object) -> bool:
+        return self._ratings == other._ratings if isinstance(other, Lexicon) else super().__eq__(other)
+
+    def __repr__(self) -> str:
+        return f"Lexicon<{len(self)} words: {', '.join(self.dimensions)}>"
+
+
+def as_lexicon(source: Any) -> Lexicon:
+    """From anything that a model's `lexicon` argument takes, other than "auto" and None."""
+    if isinstance(source, Lexicon):
+        return source
+    return Lexicon.read(source) if isinstance(source, str | os.PathLike) else Lexicon(source)
+
+
+def _matches(entries: Mapping[Any, Any], words: Sequence[Hashable]) -> tuple[list[int], list[int]]:
+    """The positions of the words that have an entry, and of their entries."""
+    found = list(map(Matcher(entries).find, words))
+    return [row for row, entry in enumerate(found) if entry is not None], [e for e in found if e is not None]

@@ -1,0 +1,73 @@
+"""Synonyms and antonyms: WordNet's, or the user's own."""
+
+import gzip
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from importlib.resources import files
+from itertools import combinations
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .matching import Matcher
+
+KINDS = ("synonym", "antonym")
+WORDNET_TABLE = "data/wordnet.txt.gz"
+
+# A kind, then words of which every two are so related. Builtin types, since models save them.
+Group = tuple[Any, ...]
+Relations = Literal["wordnet"] | list[Group]
+
+
+def as_relations(source: Any) -> Relations:
+    """From anything that a model's `relations` argument takes, other than "auto" and None."""
+    if isinstance(source, str):
+        if source != "wordnet":
+            raise ValueError(f"relations is 'auto', 'wordnet', a WordNet reader, pairs or None, not {source!r}")
+        return "wordnet"
+    if hasattr(source, "all_synsets"):
+        return wordnet_groups(source)
+    if hasattr(source, "itertuples"):
+        source = source.itertuples(index=False)
+    elif isinstance(source, Mapping):
+        return [_group(pair, kind) for kind, pairs in source.items() for pair in pairs]
+    return [_group(pair, "synonym") for pair in source]
+
+
+def _group(pair: Any, kind: str) -> Group:
+    if isinstance(pair, str) or not isinstance(pair, Iterable) or len(items := tuple(pair)) not in (2, 3):
+        raise ValueError(f"a relation is (word, word) or (word, word, 'synonym' or 'antonym'), not {pair!r}")
+    first, second, kind = (*items, kind)[:3]
+    if (name := str(kind).lower().removesuffix("s")) not in KINDS:
+        raise ValueError(f"the kind of a relation is 'synonym' or 'antonym', not {kind!r}")
+    return name, first, second
+
+
+def wordnet_groups(reader: Any) -> list[Group]:
+    """The relations in an NLTK WordNet reader, in lower case and sorted."""
+    groups = set()
+    for synset in reader.all_synsets():
+        lemmas = synset.lemmas()
+        groups.add(("synonym", *sorted({lemma.name().lower() for lemma in lemmas})))
+        for lemma in lemmas:
+            groups |= {("antonym", *sorted({lemma.name().lower(), other.name().lower()})) for other in lemma.antonyms()}
+    return sorted(group for group in groups if len(group) > 2)
+
+
+def each_group(relations: Relations) -> Iterator[Sequence[Any]]:
+    if relations != "wordnet":
+        yield from relations
+        return
+    with (files(__package__) / WORDNET_TABLE).open("rb") as packed:
+        yield from map(str.split, gzip.decompress(packed.read()).decode().splitlines())
+
+
+def related_pairs(relations: Relations, words: Sequence[Hashable]) -> NDArray[np.int32]:
+    """Every ordered pair of positions in `words` that are related, once each and sorted."""
+    matcher = Matcher(words)
+    find = matcher.positions.get if relations == "wordnet" else matcher.find  # WordNet's words are plain already
+    pairs: list[tuple[int, int]] = []
+    for group in each_group(relations):
+        pairs += combinations({position for position in map(find, group[1:]) if position is not None}, 2)
+    one_way = np.array(pairs, dtype=np.int32).reshape(-1, 2)
+    return np.unique(np.concatenate([one_way, one_way[:, ::-1]]), axis=0)

@@ -1,0 +1,67 @@
+"""The lexicon-strength term: related words attract if their ratings agree, and repel if they differ."""
+
+import logging
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernels.targets import Targets, WeightedRows
+from ..lexicon import Lexicon
+from ..lexicon.relations import Relations, related_pairs
+from .base import Network, Objective
+
+logger = logging.getLogger(__name__)
+
+# A common verb has dozens of partners. Sampling them keeps the term cheaper than the step it joins.
+PARTNERS_PER_OCCURRENCE = 3
+LARGEST_WEIGHT = 1e6
+
+
+def strengths(first: NDArray[np.float32], second: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Each pair's strength: the mean over the dimensions (columns) that rate both words, or 0."""
+    gap = np.abs(first - second)
+    each = np.where(np.sign(first) * np.sign(second) > 0, 1 - gap, -gap / 2)
+    rated = np.count_nonzero(~np.isnan(each), axis=1)
+    return np.asarray(np.nansum(each, axis=1) / np.maximum(rated, 1), dtype=np.float32)
+
+
+class Strength(Objective):
+    name = "strength"
+    default_weight = 2.0
+    needs_relations = True
+
+    def __init__(self, lexicon: Lexicon, relations: Relations | None, words: Sequence[Hashable]) -> None:
+        ratings = lexicon.ratings_for(words)
+        rated = np.flatnonzero(~np.isnan(ratings).all(axis=1))
+        pairs = rated[related_pairs(relations or [], [words[row] for row in rated])]
+        weights = strengths(ratings[pairs[:, 0]], ratings[pairs[:, 1]])
+        pairs, self.weights = pairs[weights != 0], weights[weights != 0]
+        self.starts = pairs[:, 0].searchsorted(np.arange(len(words) + 1))
+        self.partners = pairs[:, 1]
+        if len(pairs):
+            logger.info("the strength term has %i pairs of rated, related words", len(pairs) // 2)
+        else:
+            logger.warning("the lexicon has no effect: no two rated words of the vocabulary are synonyms or antonyms")
+
+    @staticmethod
+    def obstacle(network: Network) -> str | None:
+        if not network.has_output_vectors:
+            return "it needs an output vector for each word, which hierarchical softmax lacks; set negative above 0"
+        return None
+
+    @staticmethod
+    def check_weight(weight: float) -> None:
+        if not 0 <= weight <= LARGEST_WEIGHT:
+            raise ValueError(f"affect_weight for 'strength' must be from 0 to {LARGEST_WEIGHT:,.0f}, not {weight}")
+
+    def targets(self, output_vectors: NDArray[np.float32], weight: float) -> Targets:
+        return WeightedRows(
+            output_vectors,
+            self.starts,
+            self.partners,
+            self.weights,
+            most=PARTNERS_PER_OCCURRENCE,
+            gain=weight,
+            own_vector=True,
+        )

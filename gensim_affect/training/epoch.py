@@ -1,0 +1,99 @@
+"""One pass of a kernel over a corpus."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .batches import Batch, starts_of
+from .progress import Progress
+from .threads import Workers
+
+LARGEST_WEIGHT = 1e6  # far above any healthy model's, and its square still sums in float32
+WATCHED_ROWS = 4
+
+
+class Reader(Protocol):
+    def batches(self, workers: Workers) -> Iterable[Batch]: ...
+    def close(self) -> None: ...
+
+
+class Kernel(Protocol):
+    def train(
+        self, tokens: NDArray[np.int32], ends: NDArray[np.int32], alphas: NDArray[np.float32], first_token: int
+    ) -> tuple[int, NDArray[np.float64]]: ...
+    def stop(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """One epoch's part of the learning rate's straight fall. Texts measure it if their number is known."""
+
+    epoch: int
+    epochs: int
+    start_alpha: float
+    end_alpha: float
+    total_texts: int | None
+    total_words: int | None
+
+    def share(self, texts: NDArray[np.floating] | int, words: NDArray[np.integer] | int) -> NDArray[np.float64]:
+        """How much of the whole run is done after so much of this epoch."""
+        part = texts / self.total_texts if self.total_texts else words / (self.total_words or 1)
+        return np.asarray((self.epoch + np.minimum(part, 1)) / self.epochs)
+
+    def alpha(self, share: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.maximum(self.start_alpha + (self.end_alpha - self.start_alpha) * share, self.end_alpha)
+
+
+@dataclass
+class Tally:
+    texts: int = 0
+    words: int = 0
+    kept_words: int = 0
+    batches: int = 0
+    losses: NDArray[np.float64] = field(default_factory=lambda: np.zeros(()))  # as the kernel lays them out
+
+
+def run_epoch(
+    kernel: Kernel,
+    weights: Sequence[NDArray[np.float32]],
+    reader: Reader,
+    schedule: Schedule,
+    seed: int,
+    workers: Workers,
+    progress: Progress,
+) -> Tally:
+    """Train `weights`, which the kernel holds. Whatever is raised, the kernel is told to stop."""
+
+    def train(batch: Batch) -> tuple[Batch, int, NDArray[np.float64]]:
+        share = schedule.share(batch.places, batch.words_before + starts_of(batch.ends))
+        alphas = schedule.alpha(share).astype(np.float32)
+        return batch, *kernel.train(batch.tokens, batch.ends, alphas, (seed + batch.words_before) % 2**64)
+
+    tally = Tally()
+    try:
+        for batch, kept_words, losses in workers.stream(train, reader.batches(workers)):
+            tally.texts = batch.texts_after
+            tally.words += len(batch.tokens)
+            tally.kept_words += kept_words
+            tally.batches += 1
+            tally.losses = tally.losses + losses
+            progress.advance(len(batch.tokens), float(schedule.share(tally.texts, tally.words)))
+            if tally.batches % 32 == 0:
+                # Trouble soon reaches the commonest words, so a long epoch can fail early.
+                check_not_diverged([matrix[:WATCHED_ROWS] for matrix in weights])
+    finally:
+        kernel.stop()
+    check_not_diverged(weights)
+    return tally
+
+
+def check_not_diverged(weights: Iterable[NDArray[np.float32]]) -> None:
+    for matrix in weights:
+        if not -LARGEST_WEIGHT < matrix.min(initial=0) <= matrix.max(initial=0) < LARGEST_WEIGHT:
+            raise FloatingPointError(
+                f"training diverged: the vectors hold NaN or values past {LARGEST_WEIGHT:,.0f} and are now "
+                "unusable. Start again with a lower alpha."
+            )

@@ -1,0 +1,113 @@
+"""Reads a corpus file: UTF-8, a text a line, tokens between white space, perhaps compressed.
+
+Its texts are those of gensim's LineSentence: blank lines are skipped, and each piece of a long
+line counts as a text.
+"""
+
+import codecs
+import os
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+
+import numpy as np
+import smart_open
+from numpy.typing import NDArray
+
+from ..kernels.tokens import WordTable
+from .batches import PIECE_TOKENS, Batch, piece_ends
+from .iterables import Scan
+from .scratch import Scratch
+from .threads import Workers
+
+FilePath = str | os.PathLike[str]
+
+BLOCK_BYTES = 1 << 18  # a few milliseconds of training
+COUNTING_BLOCK_BYTES = 1 << 21  # larger, since merging a block's counts is serial
+LONGEST_TOKEN_BYTES = 1 << 20
+
+
+def read_blocks(path: FilePath, size: int) -> Iterator[bytes]:
+    """The file in blocks of about `size` bytes that split no token. The last block ends a line."""
+    with smart_open.open(os.fspath(path), "rb") as file:
+        rest = file.read(len(codecs.BOM_UTF8)).removeprefix(codecs.BOM_UTF8)
+        while block := file.read(size):
+            block = rest + block
+            cut = 1 + max(block.rfind(space) for space in b"\n \t\r")
+            block, rest = block[:cut], block[cut:]
+            if len(rest) > LONGEST_TOKEN_BYTES:
+                raise ValueError(f"{path} runs for more than {LONGEST_TOKEN_BYTES:,} bytes without a space")
+            yield block
+        yield rest + b"\n"
+
+
+class Pieces:
+    """Finds whole pieces in successive blocks. Tokens that do not yet fill one wait for the next block."""
+
+    def __init__(self) -> None:
+        self.waiting = 0
+
+    def ends(self, line_ends: NDArray[np.int32]) -> NDArray[np.int32]:
+        """Piece ends, counted from the first waiting token. The last line is one that goes on."""
+        line_ends = line_ends + self.waiting
+        self.waiting = int(line_ends[-1] - (line_ends[-2] if len(line_ends) > 1 else 0)) % PIECE_TOKENS
+        line_ends[-1] -= self.waiting
+        return piece_ends(line_ends)
+
+
+def count_file(path: FilePath, workers: Workers) -> Scan:
+    def count(block: bytes) -> tuple[WordTable, NDArray[np.int32]]:
+        table = WordTable()
+        return table, table.count(block)
+
+    total, pieces = WordTable(), Pieces()
+    words = texts = 0
+    for table, line_ends in workers.stream(count, read_blocks(path, COUNTING_BLOCK_BYTES)):
+        total.absorb(table)
+        words += int(line_ends[-1])
+        texts += len(pieces.ends(line_ends))
+    return Scan({decode(word, path): count for word, count in total.items()}, words, texts)
+
+
+def file_texts(path: FilePath) -> Iterator[list[str]]:
+    """The file's texts as token lists."""
+    pieces, tokens = Pieces(), list[str]()
+    for block in read_blocks(path, BLOCK_BYTES):
+        lines = [decode(line, path).split() for line in block.split(b"\n")]
+        tokens += [token for line in lines for token in line]
+        start = 0
+        for end in pieces.ends(np.cumsum([len(line) for line in lines], dtype=np.int32)):
+            yield tokens[start:end]
+            start = end
+        del tokens[:start]
+
+
+def decode(text: bytes, path: FilePath) -> str:
+    try:
+        return text.decode()
+    except UnicodeDecodeError as error:
+        error.reason += f": {path} must be saved as UTF-8, but holds {text[max(0, error.start - 20) :][:40]!r}"
+        raise
+
+
+class FileReader:
+    """Encodes the file in the first epoch and, if more follow, keeps the ids in scratch space."""
+
+    def __init__(self, path: FilePath, words: Sequence[Hashable], epochs: int) -> None:
+        self.path = path
+        self.table = WordTable(word.encode(errors="surrogatepass") if isinstance(word, str) else b"" for word in words)
+        self.scratch = Scratch(wanted=epochs > 1)
+
+    def batches(self, workers: Workers) -> Iterable[Batch]:
+        return self.scratch.replay() if self.scratch.complete else self.scratch.record(self._encode(workers))
+
+    def _encode(self, workers: Workers) -> Iterator[Batch]:
+        pieces, waiting = Pieces(), np.empty(0, dtype=np.int32)
+        words = texts = 0
+        for tokens, line_ends in workers.stream(self.table.encode, read_blocks(self.path, BLOCK_BYTES)):
+            ends = pieces.ends(line_ends)
+            tokens = np.concatenate([waiting, tokens])
+            tokens, waiting = np.split(tokens, [len(tokens) - pieces.waiting])
+            yield Batch(tokens, ends, np.arange(texts, texts + len(ends), dtype=np.float64), words, texts + len(ends))
+            words, texts = words + len(tokens), texts + len(ends)
+
+    def close(self) -> None:
+        self.scratch.close()

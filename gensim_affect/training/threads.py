@@ -1,0 +1,38 @@
+"""A pool of threads that works through a stream in order, holding little of it."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def worker_count(workers: int) -> int:
+    """`workers`, with -1 meaning every core that this process may use."""
+    if workers == -1:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if workers < 1:
+        raise ValueError(f"workers must be at least 1, or -1 for every core, not {workers}")
+    return int(workers)
+
+
+class Workers(ThreadPoolExecutor):
+    """Leaving the `with` block waits for every thread to end."""
+
+    def __init__(self, workers: int, queue_factor: int = 2) -> None:
+        count = worker_count(workers)
+        super().__init__(count, thread_name_prefix="gensim_affect")
+        self.backlog = count * (1 + max(queue_factor, 1))
+
+    def stream(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Like `map`, but lazy. `items` is read in the calling thread, so its errors surface there."""
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            pending.append(self.submit(function, item))
+            if len(pending) >= self.backlog:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
