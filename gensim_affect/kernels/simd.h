@@ -7,6 +7,7 @@
 #define GENSIM_AFFECT_SIMD_H
 
 #include <stddef.h>
+#include <string.h>
 
 #define BLOCK_INPUTS 16
 #define BLOCK_OUTPUTS 6 /* six rows and their six changes fit in AVX2's sixteen registers */

@@ -1,7 +1,7 @@
 /* Eight lanes with fused multiply-add. */
 #define NAMED(name) name##_avx2
 #define LABEL "avx2"
-#define TARGET __attribute__((target("avx2,fma")))
+#define TARGET __attribute__((target("avx2,fma,prfchw")))
 #define LANES 8
 
 #define vec __m256

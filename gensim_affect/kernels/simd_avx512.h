@@ -1,7 +1,7 @@
 /* Sixteen lanes with fused multiply-add. */
 #define NAMED(name) name##_avx512
 #define LABEL "avx512"
-#define TARGET __attribute__((target("avx512f")))
+#define TARGET __attribute__((target("avx512f,prfchw")))
 #define LANES 16
 
 #define vec __m512

@@ -4,28 +4,43 @@
 #define TARGET
 #define LANES 4
 
+#if defined(__GNUC__)
+typedef struct { float lane __attribute__((vector_size(4 * LANES))); } Quad;
+#define ARITHMETIC(name, operator) \
+    INLINE Quad name(Quad a, Quad b) { return (Quad){a.lane operator b.lane}; }
+#else
 typedef struct { float lane[LANES]; } Quad;
+#define ARITHMETIC(name, operator) LANEWISE(name, (Quad a, Quad b), a.lane[k] operator b.lane[k])
+#endif
 #define vec Quad
 
 #define LANEWISE(name, parameters, value) \
     INLINE Quad name parameters { \
-        Quad result; \
+        Quad result = {{0}}; \
         for (int k = 0; k < LANES; k++) result.lane[k] = (value); \
         return result; \
     }
 LANEWISE(quad_splat, (float x), x)
-LANEWISE(quad_add, (Quad a, Quad b), a.lane[k] + b.lane[k])
-LANEWISE(quad_mul, (Quad a, Quad b), a.lane[k] * b.lane[k])
-LANEWISE(quad_div, (Quad a, Quad b), a.lane[k] / b.lane[k])
+ARITHMETIC(quad_add, +)
+ARITHMETIC(quad_mul, *)
+ARITHMETIC(quad_div, /)
 LANEWISE(quad_min, (Quad a, Quad b), a.lane[k] < b.lane[k] ? a.lane[k] : b.lane[k])
 LANEWISE(quad_max, (Quad a, Quad b), a.lane[k] > b.lane[k] ? a.lane[k] : b.lane[k])
-LANEWISE(NAMED(load), (const float *from, int count), k < count ? from[k] : 0.0f)
+LANEWISE(quad_load_part, (const float *from, int count), k < count ? from[k] : 0.0f)
 LANEWISE(NAMED(load_weights), (const float *from, int at), from[at % SCORE_STRIDE + k])
 LANEWISE(NAMED(sum_each), (const Quad *v),
          (v[k].lane[0] + v[k].lane[1]) + (v[k].lane[2] + v[k].lane[3]))
 
+INLINE Quad NAMED(load)(const float *from, int count) {
+    Quad whole;
+    if (count < LANES) return quad_load_part(from, count);
+    memcpy(&whole, from, sizeof whole);
+    return whole;
+}
+
 INLINE void NAMED(store)(float *to, Quad value, int count) {
-    for (int k = 0; k < count; k++) to[k] = value.lane[k];
+    if (count == LANES) memcpy(to, &value, sizeof value);
+    else for (int k = 0; k < LANES - 1; k++) if (k < count) to[k] = value.lane[k];
 }
 
 #define OP(name) quad_##name

@@ -20,31 +20,42 @@ cdef class Targets:
 
 
 cdef class NegativeSampling(Targets):
-    """The word's own row, and `negative` rows of noise drawn in proportion to `frequencies`."""
+    """The word's own row, and `negative` rows of noise drawn in proportion to `frequencies`.
 
-    cdef const uint32_t[:, ::1] aliases
+    Neighbouring words of one frequency form a run. A draw picks a run by the alias method, then a
+    word within it. A sorted vocabulary has few runs, so the table stays in the cache.
+    """
+
+    cdef const uint32_t[:, ::1] table  # threshold; then first word and length of the run, and of its alias
 
     def __init__(self, vectors, frequencies, Py_ssize_t negative):
+        frequencies = np.asarray(frequencies, dtype=np.float64)
         if len(frequencies) != len(vectors) or negative < 1:
             raise ValueError("negative sampling needs a frequency for each output vector, and some noise")
         super().__init__(vectors, len(vectors), negative + 1)
-        self.aliases = alias_table(frequencies)
+        firsts = np.flatnonzero(np.diff(frequencies, prepend=-1))
+        runs = np.column_stack([firsts, np.diff(firsts, append=len(frequencies))])
+        thresholds, aliases = alias_table(frequencies[firsts] * runs[:, 1]).T
+        self.table = np.column_stack([thresholds, runs, runs[aliases]]).astype(np.uint32, order="C")
 
     cdef Py_ssize_t plan(self, int32_t word, uint64_t *random, float **rows, float *weights) noexcept nogil:
         cdef Py_ssize_t count = 1, _draw
-        cdef uint64_t bits
-        cdef uint32_t noise, swap
+        cdef uint64_t state = random[0], bits
+        cdef const uint32_t *entry
+        cdef const uint32_t *run
+        cdef uint32_t noise
         rows[0] = &self.vectors[word, 0]
         weights[0] = 1
         for _draw in range(1, self.most):
-            bits = next_random(random)
-            noise = below(bits, <uint32_t>self.words)
+            bits = next_random(&state)
+            entry = &self.table[below(bits, <uint32_t>self.table.shape[0]), 0]
             # Arithmetic, because a branch here would be mispredicted half the time.
-            swap = -<uint32_t>(<uint32_t>bits >= self.aliases[noise, 0])
-            noise ^= (noise ^ self.aliases[noise, 1]) & swap
+            run = entry + 1 + 2 * (<uint32_t>bits >= entry[0])
+            noise = run[0] + below(bits * 0x9E3779B97F4A7C15ULL, run[1])  # the product stirs in the low bits
             rows[count] = &self.vectors[noise, 0]
             weights[count] = -1
             count += noise != <uint32_t>word
+        random[0] = state
         return count
 
 

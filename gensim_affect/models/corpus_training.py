@@ -20,6 +20,7 @@ from ..training.files import FilePath
 from ..training.progress import Progress
 from ..training.threads import Workers
 from .affect import AffectSettings
+from .outputs import noise_frequencies
 
 LARGEST_NEGATIVE = 1_000_000
 
@@ -63,8 +64,7 @@ class CorpusTraining(AffectSettings, GensimWord2Vec):
 
     def make_cum_table(self, domain: int = 2**31 - 1) -> None:
         """gensim's table of cumulative noise frequencies, without its loop over words."""
-        counts = self.wv.expandos["count"] if len(self.wv) else np.zeros(0)
-        cumulative = np.cumsum(np.power(counts, float(self.ns_exponent), where=counts > 0, out=np.zeros(len(counts))))
+        cumulative = np.cumsum(noise_frequencies(self.wv, self.ns_exponent))
         self.cum_table = np.rint(cumulative / (cumulative.max(initial=0) or 1) * domain).astype(np.uint32)
 
     def train(

@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
+from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
-from ..kernels.targets import NegativeSampling, Targets, WeightedRows
+from ..kernels.targets import Targets, WeightedRows
 
 
 def trainable(matrix: Any, name: str, shape: tuple[int, int]) -> NDArray[np.float32]:
@@ -19,8 +20,10 @@ def trainable(matrix: Any, name: str, shape: tuple[int, int]) -> NDArray[np.floa
     return matrix
 
 
-def noise_targets(vectors: NDArray[np.float32], cum_table: NDArray[np.uint32], negative: int) -> Targets:
-    return NegativeSampling(vectors, np.diff(cum_table.astype(np.int64), prepend=0), negative)
+def noise_frequencies(wv: KeyedVectors, exponent: float) -> NDArray[np.float64]:
+    """Each word's count to this power. A word never seen is never noise, even for a negative power."""
+    counts = wv.expandos["count"] if len(wv) else np.zeros(0)
+    return np.asarray(np.power(counts, float(exponent), where=counts > 0, out=np.zeros(len(counts))))
 
 
 def tree_targets(vectors: NDArray[np.float32], expandos: dict[str, Any]) -> Targets:

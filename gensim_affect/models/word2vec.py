@@ -10,6 +10,7 @@ from gensim.models import Word2Vec as GensimWord2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 from numpy.typing import NDArray
 
+from ..kernels.targets import NegativeSampling
 from ..kernels.windows import WindowKernel
 from ..objectives import Network, Objective
 from ..training.epoch import Kernel, Reader
@@ -17,7 +18,7 @@ from ..training.files import FilePath, FileReader, count_file, file_texts
 from ..training.iterables import IterableReader, Texts, TrimRule, count_texts
 from ..training.threads import Workers, worker_count
 from .corpus_training import CorpusTraining, check_settings
-from .outputs import noise_targets, trainable, tree_targets
+from .outputs import noise_frequencies, trainable, tree_targets
 from .saving import Saving
 
 logger = logging.getLogger(__name__)
@@ -164,7 +165,8 @@ class Word2Vec(Saving, CorpusTraining):
         if self.hs:
             sources.append(("corpus", tree_targets(self.syn1, self.wv.expandos)))
         if self.negative:
-            sources.append(("corpus", noise_targets(self.syn1neg, self.cum_table, self.negative)))
+            frequencies = noise_frequencies(self.wv, self.ns_exponent)
+            sources.append(("corpus", NegativeSampling(self.syn1neg, frequencies, self.negative)))
         if objective:
             sources.append((objective.name, objective.targets(self.syn1neg, self.affect_weight)))
         keep = self.wv.expandos["sample_int"] if self.sample else np.full(len(self.wv), 2**32 - 1)
