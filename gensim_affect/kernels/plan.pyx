@@ -11,6 +11,8 @@ cdef enum:
     PLANNED_ROWS = 1024
     LOOKAHEAD = 12
 
+cdef float STABLE_RATE = 0.3
+
 
 @cython.final
 cdef class Plan:
@@ -61,6 +63,7 @@ cdef class Plan:
     cdef void learn(self, Py_ssize_t source, const Inputs *inputs, float alpha) noexcept nogil:
         cdef Py_ssize_t start = self.ends[self.done], end = self.ends[self.done + 1], first = 0, row
         cdef Block block
+        cdef int height = block_height(alpha * (<Targets>self.sources[source]).repeats)
         block.size = self.size
         block.alpha = alpha
         block.gain = (<Targets>self.sources[source]).gain
@@ -68,7 +71,7 @@ cdef class Plan:
             block.inputs = inputs.rows + first
             block.errors = inputs.errors + first
             block.locks = inputs.locks + first
-            block.input_count = <int>min(inputs.count - first, <Py_ssize_t>BLOCK_INPUTS)
+            block.input_count = <int>min(inputs.count - first, <Py_ssize_t>height)
             row = start
             while row < end:
                 block.outputs = self.rows + row
@@ -79,9 +82,14 @@ cdef class Plan:
                 if self.compute_loss:
                     self.losses[source, 0] += block_loss(&block)
                 row += BLOCK_OUTPUTS
-            first += BLOCK_INPUTS
+            first += height
         if self.compute_loss:
             self.losses[source, 1] += inputs.count
+
+
+cdef inline int block_height(float rate) noexcept nogil:
+    """Inputs in a block. Their steps are summed unseen by each other, so too many would overshoot."""
+    return BLOCK_INPUTS if rate * BLOCK_INPUTS <= STABLE_RATE else max(1, <int>(STABLE_RATE / rate))
 
 
 cdef double block_loss(const Block *block) noexcept nogil:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .simd cimport BLOCK_OUTPUTS
 from .splitmix cimport below, next_random
 
 
@@ -12,7 +13,7 @@ cdef class Targets:
         self.vectors = vectors
         self.words = words
         self.most = most
-        self.gain = 1
+        self.gain = self.repeats = 1
 
     cdef Py_ssize_t plan(self, int32_t word, uint64_t *random, float **rows, float *weights) noexcept nogil:
         """Write the rows for `word`, and return how many."""
@@ -37,6 +38,8 @@ cdef class NegativeSampling(Targets):
         runs = np.column_stack([firsts, np.diff(firsts, append=len(frequencies))])
         thresholds, aliases = alias_table(frequencies[firsts] * runs[:, 1]).T
         self.table = np.column_stack([thresholds, runs, runs[aliases]]).astype(np.uint32, order="C")
+        collision = np.square(frequencies / frequencies.sum()).sum()
+        self.repeats = 1 + (min(negative, BLOCK_OUTPUTS) - 1) * collision
 
     cdef Py_ssize_t plan(self, int32_t word, uint64_t *random, float **rows, float *weights) noexcept nogil:
         cdef Py_ssize_t count = 1, _draw
