@@ -8,6 +8,7 @@
 #define OP(name) _mm256_##name##_ps
 #define splat _mm256_set1_ps
 #define mul_add _mm256_fmadd_ps
+#define in_register(value) __asm__("" : "+v"(value))
 
 INLINE __m256i first_lanes(int count) {
     return _mm256_cmpgt_epi32(_mm256_set1_epi32(count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));

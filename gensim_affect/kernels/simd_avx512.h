@@ -8,6 +8,7 @@
 #define OP(name) _mm512_##name##_ps
 #define splat _mm512_set1_ps
 #define mul_add _mm512_fmadd_ps
+#define in_register(value) __asm__("" : "+v"(value))
 
 INLINE vec NAMED(load)(const float *from, int count) {
     return count == LANES ? OP(loadu)(from) : OP(maskz_loadu)((1 << count) - 1, from);

@@ -44,5 +44,6 @@ INLINE void NAMED(store)(float *to, Quad value, int count) {
 }
 
 #define OP(name) quad_##name
+#define in_register(value) (void)0
 #define splat quad_splat
 #define mul_add(a, b, c) quad_add(quad_mul(a, b), c)

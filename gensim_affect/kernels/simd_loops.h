@@ -37,6 +37,7 @@ INLINE void NAMED(score)(Block *block, int first, float *steps, const int INPUTS
         UNROLL for (int i = 0; i < INPUTS; i++) x[i] = load(block->inputs[first + i] + at, count);
         UNROLL for (int j = 0; j < OUTPUTS; j++) {
             vec output = load(block->outputs[j] + at, count);
+            if (INPUTS > 1) in_register(output); /* or GCC repeats the unaligned load for each input */
             UNROLL for (int i = 0; i < INPUTS; i++)
                 dots[i * SCORE_STRIDE + j] = mul_add(x[i], output, dots[i * SCORE_STRIDE + j]);
         }
@@ -129,3 +130,4 @@ static const Primitives NAMED(primitives) = {LABEL, NAMED(learn), NAMED(sum_rows
 #undef OP
 #undef splat
 #undef mul_add
+#undef in_register

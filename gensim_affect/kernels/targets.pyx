@@ -19,6 +19,16 @@ cdef class Targets:
         """Write the rows for `word`, and return how many."""
         return 0
 
+    def draw(self, int32_t word, uint64_t random):
+        """What `plan` gives, for a reference to follow: row numbers, weights and the next random state."""
+        if not 0 <= word < self.words:
+            raise IndexError(word)
+        cdef size_t[::1] rows = np.zeros(self.most + 1, dtype=np.uintp)
+        cdef float[::1] weights = np.zeros(self.most + 1, dtype=np.float32)
+        count = self.plan(word, &random, <float **>&rows[0], &weights[0])
+        numbers = (np.asarray(rows)[:count] - <size_t>&self.vectors[0, 0]) // self.vectors.strides[0]
+        return numbers.astype(np.intp), np.asarray(weights)[:count], random
+
 
 cdef class NegativeSampling(Targets):
     """The word's own row, and `negative` rows of noise drawn in proportion to `frequencies`.

@@ -45,7 +45,11 @@ class Lexicon(Mapping[Any, float]):
     __module__ = "gensim_affect"  # saved models name the public path, so that modules can move
 
     def __init__(
-        self, ratings: Any, scale: Scale | None = None, columns: Columns | None = None, word_column: Column | None = None
+        self,
+        ratings: Any,
+        scale: Scale | None = None,
+        columns: Columns | None = None,
+        word_column: Column | None = None,
     ) -> None:
         self._ratings: dict[str, dict[Any, float]] = normalise([memory_table(ratings)], scale, columns, word_column)
         self._selected = False

@@ -139,7 +139,7 @@ class CorpusTraining(AffectSettings, GensimWord2Vec):
         started = perf_counter()
         weights = list(self._weights().values())
         kernel, terms = self._kernel(objective, compute_loss)
-        seed = int.from_bytes(self.random.bytes(8), "little")
+        seed = int.from_bytes(self.random.bytes(8), "big")
         try:
             tally = run_epoch(kernel, weights, reader, schedule, seed, workers, progress)
         finally:

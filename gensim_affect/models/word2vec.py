@@ -144,6 +144,7 @@ class Word2Vec(Saving, CorpusTraining):
 
     def _adopt(self) -> None:
         self._set_affect(self._network(), lexicon=None, objective=None, affect_weight=None, relations=None)
+        self.compute_loss = getattr(self, "compute_loss", False)  # gensim's oldest files lack it
         self.progress = None
         self.losses = []
 

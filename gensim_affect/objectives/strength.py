@@ -34,7 +34,7 @@ class Strength(Objective):
     def __init__(self, lexicon: Lexicon, relations: Relations | None, words: Sequence[Hashable]) -> None:
         ratings = lexicon.ratings_for(words)
         rated = np.flatnonzero(~np.isnan(ratings).all(axis=1))
-        pairs = rated[related_pairs(relations or [], [words[row] for row in rated])]
+        pairs = rated[related_pairs(relations or [], [words[row] for row in rated.tolist()])]
         weights = strengths(ratings[pairs[:, 0]], ratings[pairs[:, 1]])
         pairs, self.weights = pairs[weights != 0], weights[weights != 0]
         self.starts = pairs[:, 0].searchsorted(np.arange(len(words) + 1))
@@ -42,7 +42,10 @@ class Strength(Objective):
         if len(pairs):
             logger.info("the strength term has %i pairs of rated, related words", len(pairs) // 2)
         else:
-            logger.warning("the lexicon has no effect: no two rated words of the vocabulary are synonyms or antonyms")
+            logger.warning(
+                "the lexicon has no effect: no two rated words of the vocabulary are known as synonyms or antonyms. "
+                "Pass pairs as relations="
+            )
 
     @staticmethod
     def obstacle(network: Network) -> str | None:

@@ -3,7 +3,8 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, TimeoutError
+from contextlib import suppress
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -33,6 +34,14 @@ class Workers(ThreadPoolExecutor):
         for item in items:
             pending.append(self.submit(function, item))
             if len(pending) >= self.backlog:
-                yield pending.popleft().result()
+                yield _wait_for(pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield _wait_for(pending.popleft())
+
+
+def _wait_for(future: Future[Result]) -> Result:
+    # In short spells, because on Windows Ctrl-C does not end a wait.
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(timeout=0.1)
+    return future.result()

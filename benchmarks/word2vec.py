@@ -1,0 +1,106 @@
+"""Time Word2Vec's whole constructor call beside its peers, and score the vectors of every run.
+
+    python benchmarks/word2vec.py DATA WORK [--cases sg cbow ...] [--psgnscc BINARY]
+
+Corpora and vectors are written to the folder WORK. Our runs come before and after the peer's, so
+that a machine whose speed drifts treats both alike. Ratios use the median.
+"""
+
+import argparse
+import subprocess
+import sys
+from collections import defaultdict
+from importlib import import_module
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from corpora import corpus_file
+from gensim.models import KeyedVectors
+from measure import in_fresh_process, peak_megabytes
+from word_scores import four_fifths, scores, warriner
+
+PAPER = {"vector_size": 300, "window": 10, "negative": 15}
+WORKERS = 2
+
+
+class Case(NamedTuple):
+    options: dict[str, Any]
+    corpus: str = "imdb"
+    lexica: tuple[str, ...] = ()
+    from_lists: bool = False
+
+
+CASES = {
+    "sg": Case({"sg": 1}, lexica=("vader", "warriner80")),
+    "cbow": Case({}, lexica=("vader", "warriner80")),
+    "sg-lists": Case({"sg": 1}, from_lists=True),
+    "cbow-lists": Case({}, from_lists=True),
+    "sg-paper": Case({"sg": 1, "epochs": 1, **PAPER}),  # gensim needs several minutes an epoch
+    "cbow-paper": Case(PAPER),
+    "sg-wikipedia": Case({"sg": 1}, "wikipedia"),
+    "cbow-wikipedia": Case({}, "wikipedia"),
+    "large-vocabulary": Case({"epochs": 2}, "large_vocabulary", lexica=("vader", "warriner80")),
+}
+
+
+def train(module: str, case: Case, extra: dict[str, Any], corpus: Path, out: Path) -> tuple[float, float]:
+    model_class = import_module(module).Word2Vec
+    source: dict[str, Any] = {"corpus_file": str(corpus)}
+    if case.from_lists:
+        with corpus.open(encoding="utf-8") as lines:
+            source = {"sentences": [list(map(sys.intern, line.split())) for line in lines]}
+    start = perf_counter()
+    model = model_class(**source, workers=WORKERS, **case.options, **extra)
+    figures = perf_counter() - start, peak_megabytes()
+    model.wv.save(str(out))
+    return figures
+
+
+def time_psgnscc(binary: Path, corpus: Path, out: Path) -> float:
+    """At gensim's defaults."""
+    settings = f"-size 100 -window 5 -negative 5 -sample 1e-3 -min-count 5 -iter 5 -batch-size 11 -threads {WORKERS}"
+    start = perf_counter()
+    subprocess.run(
+        [binary, "-train", corpus, "-output", out, "-binary", "1", *settings.split()], check=True, capture_output=True
+    )
+    return perf_counter() - start
+
+
+def run_case(name: str, arguments: argparse.Namespace) -> None:
+    case = CASES[name]
+    corpus = corpus_file(case.corpus, arguments.data, arguments.work)
+    lexica = {"plain": None, "vader": "vader", "warriner80": four_fifths(warriner(arguments.data))}
+    ours = ["plain", *case.lexica]
+    seconds: dict[str, list[float]] = defaultdict(list)
+    for run in [*ours, "gensim", *ours * (arguments.repeats - 1)]:
+        seed = len(seconds[run]) + 1
+        out = arguments.work / f"{name}-{run}-{seed}.kv"
+        module, extra = ("gensim.models", {}) if run == "gensim" else ("gensim_affect", {"lexicon": lexica[run]})
+        elapsed, megabytes = in_fresh_process(train, module, case, extra | {"seed": seed}, corpus, out)
+        seconds[run].append(elapsed)
+        quality = " ".join(f"{k} {v:.3f}" for k, v in scores(KeyedVectors.load(str(out)), arguments.data).items())
+        print(f"{name:17}{run:11}{elapsed:7.1f} s {megabytes:5.0f} MB  {quality}", flush=True)
+        if run == "gensim" and name == "sg" and arguments.psgnscc:
+            seconds["pSGNScc"].append(time_psgnscc(arguments.psgnscc, corpus, arguments.work / "psgnscc.bin"))
+    plain = median(seconds.pop("plain"))
+    ratios = ", ".join(f"{run} {median(times) / plain:.2f}x" for run, times in seconds.items())
+    print(f"{name}: time over our {plain:.1f} s without a lexicon: {ratios}\n", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
+    parser.add_argument("--repeats", type=int, default=2, help="runs of ours for each run of a peer")
+    parser.add_argument("--psgnscc", type=Path, help="a pSGNScc binary, for the case 'sg'")
+    arguments = parser.parse_args()
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    for name in arguments.cases:
+        run_case(name, arguments)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+import io
+import pickle
+import pickletools
+import subprocess
+import sys
+from pathlib import Path
+
+import gensim.models
+import numpy as np
+import pytest
+
+from gensim_affect import Word2Vec
+from gensim_affect.models import saving
+
+SMALL = {"vector_size": 8, "workers": 1, "epochs": 1}
+
+
+@pytest.fixture
+def model(news):
+    return Word2Vec(news, sg=1, compute_loss=True, relations=[("good", "bad", "antonym")], **SMALL)
+
+
+@pytest.mark.parametrize(("name", "sep_limit"), [("model", 10**9), ("model", 0), ("model.gz", 0)])
+def test_a_loaded_model_trains_on_exactly_as_the_original(model, news, tmp_path, name, sep_limit):
+    model.save(tmp_path / name, sep_limit=sep_limit)
+    loaded = Word2Vec.load(tmp_path / name)
+    for each in (model, loaded):
+        each.train(news, total_examples=len(news), epochs=1)
+    assert np.array_equal(loaded.wv.vectors, model.wv.vectors)
+    assert (loaded.losses, loaded.lexicon) == (model.losses, model.lexicon)
+
+
+def test_a_model_saved_before_its_vocabulary_still_chooses_a_lexicon(news, tmp_path):
+    Word2Vec(**SMALL).save(tmp_path / "model")
+    loaded = Word2Vec.load(tmp_path / "model")
+    loaded.build_vocab(news)
+    assert loaded.lexicon["good"] > 0
+
+
+def test_a_saved_model_names_only_our_public_classes(model):
+    file = io.BytesIO()
+    model.save(file)
+    names = {text for _, text, _ in pickletools.genops(file.getvalue()) if str(text).startswith("gensim_affect")}
+    assert names == {"gensim_affect"}
+
+
+def test_vectors_and_to_gensim_open_without_this_package(model, tmp_path):
+    model.wv.save(str(tmp_path / "vectors"))
+    model.to_gensim().save(str(tmp_path / "stock"))
+    program = (
+        "import sys; sys.modules['gensim_affect'] = None\n"
+        "from gensim.models import KeyedVectors, Word2Vec\n"
+        "vectors, stock = KeyedVectors.load('vectors'), Word2Vec.load('stock')\n"
+        "print((vectors.vectors == stock.wv.vectors).all())\n"
+        "print(stock.train([['the', 'man']], total_examples=1, epochs=1)[1])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).split() == ["True", "2"]
+
+
+def test_to_gensim_is_an_independent_copy_with_gensims_attributes(model, news):
+    stock = model.to_gensim()
+    assert set(vars(stock)) == set(vars(gensim.models.Word2Vec(news, **SMALL)))
+    assert not np.shares_memory(stock.wv.vectors, model.wv.vectors)
+
+
+def test_a_gensim_file_opens_as_our_class_without_a_lexicon(news, tmp_path):
+    gensim.models.Word2Vec(news, **SMALL).save(str(tmp_path / "stock"))
+    loaded = Word2Vec.load(tmp_path / "stock")
+    loaded.train(news, total_examples=len(news), epochs=1, compute_loss=True)
+    assert (type(loaded), loaded.lexicon, list(loaded.losses[0])) == (Word2Vec, None, ["corpus"])
+
+
+def test_a_newer_format_is_refused(model, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(saving, "FORMAT_VERSION", 99)
+        saved = pickle.dumps(model)
+    with pytest.raises(ValueError, match=r"format 99.*upgrade"):
+        pickle.loads(saved)
+
+
+def test_word2vec_of_format_1_opens_whole():
+    model = Word2Vec.load(Path(__file__).parent / "saved/word2vec-format-1.model")
+    assert dict(model.lexicon) == {"good": 0.75, "bad": -0.5}
+    assert model.lexicon.trained_dimensions == ("valence", "arousal")
+    assert (model.objective, model.affect_weight, len(model.losses)) == ("strength", 3, 2)
+    assert model.wv["good"] == pytest.approx([0.051347, 0.341955, -0.202532], abs=1e-6)
+    model.train([["good", "film", "bad"]], total_examples=1, epochs=1)
+    assert model.losses[2]["strength"] > 0
