@@ -32,13 +32,14 @@ class Case(NamedTuple):
     from_lists: bool = False
 
 
+# Where gensim needs minutes for an epoch, both sides run fewer than the default five.
 CASES = {
     "sg": Case({"sg": 1}, lexica=("vader", "warriner80")),
     "cbow": Case({}, lexica=("vader", "warriner80")),
-    "sg-lists": Case({"sg": 1}, from_lists=True),
+    "sg-lists": Case({"sg": 1, "epochs": 2}, from_lists=True),
     "cbow-lists": Case({}, from_lists=True),
-    "sg-paper": Case({"sg": 1, "epochs": 1, **PAPER}),  # gensim needs several minutes an epoch
-    "cbow-paper": Case(PAPER),
+    "sg-paper": Case({"sg": 1, "epochs": 1, **PAPER}),
+    "cbow-paper": Case({"epochs": 2, **PAPER}),
     "sg-wikipedia": Case({"sg": 1}, "wikipedia"),
     "cbow-wikipedia": Case({}, "wikipedia"),
     "large-vocabulary": Case({"epochs": 2}, "large_vocabulary", lexica=("vader", "warriner80")),
