@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
+from gensim.models.doc2vec import TaggedLineDocument
 from gensim.models.word2vec import LineSentence
 from hypothesis import given
 from hypothesis import strategies as st
@@ -42,8 +43,13 @@ def test_a_file_splits_as_python_splits_it_at_any_block_size(tmp_path_factory, t
         Workers(2) as workers,
     ):
         scan = files.count_file(path, workers)
-        pieces, _ = pieces_of(files.FileReader(path, known, epochs=1))
+        pieces, _ = pieces_of(files.FileReader(path, known, passes=1))
         assert list(files.file_texts(path)) == expected
+        _, tagged = pieces_of(files.FileReader(path, known, passes=1, tag_lines=True))
+    lines = [document.words for document in TaggedLineDocument(str(path))]
+    assert files.count_lines(path) == tagged[-1].texts_after == len(lines)
+    tags = [batch.tag_rows[start:end].tolist() for batch in tagged for start, end in batch.tag_spans]
+    assert tags == [[number] for number, words in enumerate(lines) for _ in words[::3]]
     assert (list(scan.counts.items()), scan.words, scan.texts) == (list(counts.items()), counts.total(), len(expected))
     assert pieces == [[known.index(word) if word in known else -1 for word in piece] for piece in expected]
 
@@ -58,7 +64,7 @@ def test_an_iterable_loses_no_token_however_it_is_batched(lengths, batch_words):
     places = [place for batch in found for place in batch.places]
     assert places == pytest.approx([number + at / lengths[number] for number, at in starts])
     assert found[-1].texts_after == len(texts)
-    assert max(len(batch.tokens) for batch in found) <= batch_words + 4
+    assert max(len(batch.tokens) for batch in found) <= max(batch_words, sum(lengths) // 32) + 4
 
 
 @given(st.binary(max_size=300))

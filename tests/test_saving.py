@@ -9,7 +9,7 @@ import gensim.models
 import numpy as np
 import pytest
 
-from gensim_affect import Word2Vec
+from gensim_affect import Doc2Vec, Word2Vec
 from gensim_affect.models import saving
 
 SMALL = {"vector_size": 8, "workers": 1, "epochs": 1}
@@ -86,3 +86,10 @@ def test_word2vec_of_format_1_opens_whole():
     assert model.wv["good"] == pytest.approx([0.051347, 0.341955, -0.202532], abs=1e-6)
     model.train([["good", "film", "bad"]], total_examples=1, epochs=1)
     assert model.losses[2]["strength"] > 0
+
+
+def test_doc2vec_of_format_1_opens_whole():
+    model = Doc2Vec.load(Path(__file__).parent / "saved/doc2vec-format-1.model")
+    assert (model.objective, model.ngrams, model.cosine_scale) == ("polarity", 2, 6)
+    assert model.dv["liked"] == pytest.approx([-0.96098, -0.71443, -0.83242], abs=1e-5)
+    assert model.infer_vector(["good", "film"]) == pytest.approx([-0.28577, -0.05736, -0.28611], abs=1e-4)

@@ -1,6 +1,7 @@
 """The lexicon arguments, and the strength term that they switch on."""
 
 import logging
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -47,7 +48,8 @@ def test_strength_is_symmetric_and_bounded(a, b):
 def test_only_rated_related_words_of_the_vocabulary_are_partners():
     words = ["film", "bad", "good", "great", "fine"]
     relations = [("synonym", "good", "great", "fine"), ("antonym", "good", "bad"), ("synonym", "bad", "awful")]
-    targets = Strength(Lexicon(RATINGS), relations, words).targets(np.zeros((5, 2), np.float32), 2)
+    layers = SimpleNamespace(outputs=np.zeros((5, 2), np.float32))
+    targets = Strength(Lexicon(RATINGS), relations, words).targets(layers, 2)
     assert [targets.draw(word, 0)[0].tolist() for word in range(5)] == [[], [2], [1, 3], [2], []]
     assert targets.draw(2, 0)[1] == pytest.approx([-0.8, 0.9])
 

@@ -10,16 +10,11 @@ import gensim.models
 import numpy as np
 import pytest
 from gensim.models.callbacks import CallbackAny2Vec
+from toy_corpora import topics
 
 from gensim_affect import Word2Vec, models
 
 SMALL = {"vector_size": 12, "workers": 1, "epochs": 2}
-
-
-def topics(words_each=10, texts=200, seed=0):
-    """Texts that each draw on one of two vocabularies."""
-    rng = np.random.default_rng(seed)
-    return [[f"{topic}{n}" for n in rng.integers(0, words_each, 30)] for topic in rng.choice(["a", "b"], texts)]
 
 
 def test_gensims_arguments_keep_their_positions_and_defaults():
@@ -87,7 +82,6 @@ def test_vocabulary_is_gensims(news, news_file, source, options):
         {},
         {"hs": 1, "negative": 0},
         {"hs": 1, "null_word": 1},
-        {"cbow_mean": 0, "epochs": 30},
         {"shrink_windows": False, "window": 2**40},
         {"negative": 50},
         {"ns_exponent": -1},
@@ -107,6 +101,13 @@ def test_hierarchical_softmax_learns_what_gensim_learns(news, sg):
     options = SMALL | {"sg": sg, "hs": 1, "negative": 0}
     ours, theirs = (cls(news, **options).score(news[:50], 50).sum() for cls in (Word2Vec, gensim.models.Word2Vec))
     assert ours == pytest.approx(theirs, rel=0.01)
+
+
+@pytest.mark.parametrize("cbow_mean", [0, 1])
+def test_cbow_moves_its_inputs_as_far_as_gensims(news, cbow_mean):
+    options = SMALL | {"cbow_mean": cbow_mean, "batch_words": 1000}
+    ours, theirs = Word2Vec(news, lexicon=None, **options), gensim.models.Word2Vec(news, **options)
+    assert np.linalg.norm(ours.wv.vectors) == pytest.approx(np.linalg.norm(theirs.wv.vectors), rel=0.05)
 
 
 def test_subsampling_keeps_as_many_words_as_gensim(news):

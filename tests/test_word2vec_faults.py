@@ -82,6 +82,14 @@ def test_an_iterator_is_fine_if_it_rewinds_or_is_read_once(news):
     assert model.train(iter(news), total_examples=len(news), epochs=1)[1] == model.corpus_total_words
 
 
+def test_a_total_of_zero_cannot_set_the_learning_rate(news):
+    model = Word2Vec(**SMALL)
+    model.build_vocab_from_freq({"the": 9, "fire": 9})
+    with pytest.raises(ValueError, match="total_examples"):
+        model.train(news, total_examples=model.corpus_count, epochs=1)
+    assert model.train([], total_examples=0, epochs=1) == (0, 0)
+
+
 def test_a_path_is_not_taken_for_texts(news_file):
     with pytest.raises(TypeError, match="corpus_file="):
         Word2Vec(str(news_file))

@@ -20,10 +20,10 @@ cdef class Plan:
     cdef float *weights
     cdef Py_ssize_t *ends
     cdef double[:, ::1] losses
-    cdef bint compute_loss
+    cdef bint compute_loss, frozen
 
     cdef void clear(self) noexcept nogil
-    cdef void add(self, int32_t word, uint64_t *random) noexcept nogil
+    cdef void add(self, int32_t word, uint64_t random) noexcept nogil
     cdef void learn_next(self, const Inputs *context, const Inputs *word, float alpha) noexcept nogil
     cdef void learn(self, Py_ssize_t source, const Inputs *inputs, float alpha) noexcept nogil
     cdef void *allocate(self, Py_ssize_t size) except NULL

@@ -19,9 +19,10 @@ cdef class Plan:
     """One thread's queue of steps: `add` up to `steps` words, `learn_next` for each, then `clear`.
 
     `losses` has a row per source: its summed loss, and the number of inputs behind it.
+    A `frozen` plan leaves the sources' rows as they are.
     """
 
-    def __init__(self, list sources, Py_ssize_t size, bint compute_loss):
+    def __init__(self, list sources, Py_ssize_t size, bint compute_loss, bint frozen):
         cdef Py_ssize_t at, most = max(1, sum([source.most for source in sources]))
         self.primitives = chosen_primitives()
         self.owned = [sources]
@@ -29,6 +30,7 @@ cdef class Plan:
         self.steps = max(1, PLANNED_ROWS // most)
         self.size = size
         self.compute_loss = compute_loss
+        self.frozen = frozen
         self.losses = np.zeros((self.source_count, 2))
         self.sources = <void **>self.allocate(self.source_count * sizeof(void *))
         for at in range(self.source_count):
@@ -46,24 +48,37 @@ cdef class Plan:
     cdef void clear(self) noexcept nogil:
         self.planned = self.done = 0
 
-    cdef void add(self, int32_t word, uint64_t *random) noexcept nogil:
-        cdef Py_ssize_t source, end = self.ends[self.planned]
+    cdef void add(self, int32_t word, uint64_t random) noexcept nogil:
+        """Every source gets the same random state, so two that draw noise draw the same."""
+        cdef Py_ssize_t source, own, end = self.ends[self.planned]
         for source in range(self.source_count):
-            end += (<Targets>self.sources[source]).plan(word, random, self.rows + end, self.weights + end)
+            own = word - (<Targets>self.sources[source]).first
+            if 0 <= own < (<Targets>self.sources[source]).words:
+                end += (<Targets>self.sources[source]).plan(<int32_t>own, random, self.rows + end, self.weights + end)
             self.planned += 1
             self.ends[self.planned] = end
 
     cdef void learn_next(self, const Inputs *context, const Inputs *word, float alpha) noexcept nogil:
-        cdef Py_ssize_t source
+        cdef Py_ssize_t source, start, count
         for source in range(self.source_count):
-            if self.ends[self.done] < self.ends[self.done + 1]:
+            start, count = self.ends[self.done], self.ends[self.done + 1] - self.ends[self.done]
+            if count and (<Targets>self.sources[source]).own_step:
+                # The context's inputs share this noise, so the step stands for one with each of them.
+                self.losses[source, 0] += (<Targets>self.sources[source]).step(
+                    self.primitives, self.rows + start, self.weights + start, count, alpha * context.count
+                )
+                self.losses[source, 1] += count - 1  # the first row is the word's own
+            elif count:
                 self.learn(source, word if (<Targets>self.sources[source]).own_vector else context, alpha)
             self.done += 1
 
     cdef void learn(self, Py_ssize_t source, const Inputs *inputs, float alpha) noexcept nogil:
         cdef Py_ssize_t start = self.ends[self.done], end = self.ends[self.done + 1], first = 0, row
         cdef Block block
+        cdef float cosine_scale = (<Targets>self.sources[source]).cosine_scale
         cdef int height = block_height(alpha * (<Targets>self.sources[source]).repeats)
+        if self.frozen or cosine_scale:
+            height = 1
         block.size = self.size
         block.alpha = alpha
         block.gain = (<Targets>self.sources[source]).gain
@@ -78,7 +93,12 @@ cdef class Plan:
                 block.upcoming = self.rows + row + LOOKAHEAD
                 block.weights = self.weights + row
                 block.output_count = <int>min(end - row, <Py_ssize_t>BLOCK_OUTPUTS)
-                self.primitives.learn(&block)
+                if cosine_scale:
+                    self.primitives.learn_cosine(&block, cosine_scale, self.frozen)
+                elif self.frozen:
+                    self.primitives.infer(&block)
+                else:
+                    self.primitives.learn(&block)
                 if self.compute_loss:
                     self.losses[source, 0] += block_loss(&block)
                 row += BLOCK_OUTPUTS

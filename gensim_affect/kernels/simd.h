@@ -6,6 +6,7 @@
 #ifndef GENSIM_AFFECT_SIMD_H
 #define GENSIM_AFFECT_SIMD_H
 
+#include <math.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -14,6 +15,7 @@
 #define SCORE_STRIDE 8  /* floats from one input's scores to the next one's */
 #define SCORE_LIMIT 16.0f
 #define GRADIENT_LIMIT 4.0f
+#define SQUARE_FLOOR 0.1f
 
 /* One step of logistic regression between every input and every output. */
 typedef struct {
@@ -32,6 +34,10 @@ typedef struct {
 typedef struct {
     const char *name;
     void (*learn)(Block *block);
+    void (*infer)(Block *block); /* for one input, and leaves the outputs as they are */
+    void (*learn_cosine)(Block *block, float scale, int frozen); /* for one input */
+    void (*pair_products)(const float *a, const float *b, float products[3], ptrdiff_t size);
+    void (*mix_pair)(float *a, float *b, const float shares[4], ptrdiff_t size);
     void (*sum_rows)(float *sum, float **rows, ptrdiff_t count, float scale, ptrdiff_t size);
     void (*add_to_rows)(float **rows, const float *scales, ptrdiff_t count, const float *addend,
                         ptrdiff_t size);
@@ -41,15 +47,18 @@ typedef struct {
 #define INLINE static inline __attribute__((always_inline)) TARGET
 #define UNROLL _Pragma("GCC unroll 16")
 #define prefetch(address) __builtin_prefetch(address, 1)
+#define prefetch_to_read(address) __builtin_prefetch(address, 0)
 #elif defined(_M_X64)
 #include <xmmintrin.h>
 #define INLINE static __forceinline
 #define UNROLL
 #define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#define prefetch_to_read prefetch
 #else
 #define INLINE static inline
 #define UNROLL
 #define prefetch(address) ((void)(address))
+#define prefetch_to_read prefetch
 #endif
 
 #include "simd_baseline.h"

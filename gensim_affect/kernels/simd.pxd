@@ -19,6 +19,10 @@ cdef extern from "simd.h" nogil:
     ctypedef struct Primitives:
         const char *name
         void (*learn)(Block *block) noexcept nogil
+        void (*infer)(Block *block) noexcept nogil
+        void (*learn_cosine)(Block *block, float scale, int frozen) noexcept nogil
+        void (*pair_products)(const float *a, const float *b, float *products, Py_ssize_t size) noexcept nogil
+        void (*mix_pair)(float *a, float *b, const float *shares, Py_ssize_t size) noexcept nogil
         void (*sum_rows)(
             float *total, float **rows, Py_ssize_t count, float scale, Py_ssize_t size
         ) noexcept nogil
@@ -28,6 +32,7 @@ cdef extern from "simd.h" nogil:
 
     int supported_primitives(const Primitives **found)
     void prefetch(const void *address)
+    void prefetch_to_read(const void *address)
 
 
 cdef const Primitives *chosen_primitives() noexcept nogil

@@ -28,6 +28,17 @@ INLINE vec NAMED(exp)(vec x) {
     return power;
 }
 
+/* The step size for each of these scores, which begin at lane `at` of an input's. Records their odds. */
+INLINE vec NAMED(step_sizes)(Block *block, vec scores, int at) {
+    vec weights = NAMED(load_weights)(block->weights, at);
+    vec against = NAMED(clamp)(OP(mul)(weights, splat(-1e30f)), 1.0f); /* minus the sign */
+    vec odds = NAMED(exp)(NAMED(clamp)(OP(mul)(against, scores), SCORE_LIMIT));
+    vec miss = OP(div)(odds, OP(add)(odds, splat(1.0f)));
+    vec gradient = NAMED(clamp)(OP(mul)(miss, OP(mul)(weights, splat(block->gain))), GRADIENT_LIMIT);
+    store(block->odds + at, odds, LANES);
+    return OP(mul)(gradient, splat(block->alpha));
+}
+
 /* Scores one or two inputs against the outputs, and leaves each pair's step size in `steps`. */
 INLINE void NAMED(score)(Block *block, int first, float *steps, const int INPUTS, const int OUTPUTS) {
     vec dots[2 * SCORE_STRIDE];
@@ -42,18 +53,19 @@ INLINE void NAMED(score)(Block *block, int first, float *steps, const int INPUTS
                 dots[i * SCORE_STRIDE + j] = mul_add(x[i], output, dots[i * SCORE_STRIDE + j]);
         }
     })
-    UNROLL for (int at = 0; at < INPUTS * SCORE_STRIDE; at += LANES) {
-        vec weights = NAMED(load_weights)(block->weights, at);
-        vec against = NAMED(clamp)(OP(mul)(weights, splat(-1e30f)), 1.0f); /* minus the sign */
-        vec odds = NAMED(exp)(NAMED(clamp)(OP(mul)(against, NAMED(sum_each)(dots + at)), SCORE_LIMIT));
-        vec miss = OP(div)(odds, OP(add)(odds, splat(1.0f)));
-        vec gradient = NAMED(clamp)(OP(mul)(miss, OP(mul)(weights, splat(block->gain))), GRADIENT_LIMIT);
-        store(block->odds + first * SCORE_STRIDE + at, odds, LANES);
-        store(steps + first * SCORE_STRIDE + at, OP(mul)(gradient, splat(block->alpha)), LANES);
+    UNROLL for (int k = 0; k < INPUTS * SCORE_STRIDE; k += LANES) {
+        const int at = first * SCORE_STRIDE + k;
+        store(steps + at, NAMED(step_sizes)(block, NAMED(sum_each)(dots + k), at), LANES);
     }
 }
 
-INLINE void NAMED(learn_fixed)(Block *block, const int input_count, const int OUTPUTS) {
+/* Threads that only read must not ask for a row as if to write it, or they take it from each other. */
+INLINE void NAMED(fetch)(const float *address, const int FROZEN) {
+    if (FROZEN) prefetch_to_read(address);
+    else prefetch(address);
+}
+
+INLINE void NAMED(step)(Block *block, const int input_count, const int FROZEN, const int OUTPUTS) {
     float steps[BLOCK_INPUTS * SCORE_STRIDE];
     int first = 0;
     for (; first + 2 <= input_count; first += 2) NAMED(score)(block, first, steps, 2, OUTPUTS);
@@ -68,7 +80,7 @@ INLINE void NAMED(learn_fixed)(Block *block, const int input_count, const int OU
     EACH_CHUNK(size, {
         vec before[BLOCK_OUTPUTS], change[BLOCK_OUTPUTS];
         UNROLL for (int j = 0; j < OUTPUTS; j++) {
-            if (at % 16 == 0) prefetch(upcoming[j] + at);
+            if (at % 16 == 0) NAMED(fetch)(upcoming[j] + at, FROZEN);
             before[j] = load(outputs[j] + at, count);
             change[j] = splat(0.0f);
         }
@@ -83,20 +95,102 @@ INLINE void NAMED(learn_fixed)(Block *block, const int input_count, const int OU
             store(to, mul_add(splat(locks[i]), error, load(to, count)), count);
         }
         /* Loaded afresh because a row may be drawn twice. */
-        UNROLL for (int j = 0; j < OUTPUTS; j++)
+        UNROLL for (int j = 0; j < OUTPUTS * !FROZEN; j++)
             store(outputs[j] + at, OP(add)(load(outputs[j] + at, count), change[j]), count);
     })
-    UNROLL for (int j = 0; j < OUTPUTS; j++) prefetch(upcoming[j] + size - 1);
+    UNROLL for (int j = 0; j < OUTPUTS; j++) NAMED(fetch)(upcoming[j] + size - 1, FROZEN);
 }
 
+/* As `step`, but a score is `scale` times a cosine. A floor under the lengths lets rows start at zero. */
+INLINE void NAMED(cosine_step)(Block *block, float scale, const int FROZEN, const int OUTPUTS) {
+    float *input = block->inputs[0], *outputs[BLOCK_OUTPUTS], **upcoming = block->upcoming;
+    UNROLL for (int j = 0; j < OUTPUTS; j++) outputs[j] = block->outputs[j];
+    const ptrdiff_t size = block->size;
+    vec dots[2 * SCORE_STRIDE]; /* with the input, the input's square last; then the outputs' squares */
+    UNROLL for (int k = 0; k < 2 * SCORE_STRIDE; k++) dots[k] = splat(0.0f);
+    EACH_CHUNK(size, {
+        vec x = load(input + at, count);
+        dots[SCORE_STRIDE - 1] = mul_add(x, x, dots[SCORE_STRIDE - 1]);
+        UNROLL for (int j = 0; j < OUTPUTS; j++) {
+            vec output = load(outputs[j] + at, count);
+            dots[j] = mul_add(x, output, dots[j]);
+            dots[SCORE_STRIDE + j] = mul_add(output, output, dots[SCORE_STRIDE + j]);
+        }
+    })
+    float sums[2 * SCORE_STRIDE], towards[2 * SCORE_STRIDE], along[2 * SCORE_STRIDE], shrink[2 * SCORE_STRIDE];
+    UNROLL for (int k = 0; k < 2 * SCORE_STRIDE; k += LANES) store(sums + k, NAMED(sum_each)(dots + k), LANES);
+    const float input_square = sums[SCORE_STRIDE - 1] + SQUARE_FLOOR;
+    UNROLL for (int at = 0; at < SCORE_STRIDE; at += LANES) {
+        vec squares = OP(add)(NAMED(load_weights)(sums + SCORE_STRIDE, at), splat(SQUARE_FLOOR));
+        vec inverse = OP(div)(splat(1.0f), OP(sqrt)(OP(mul)(squares, splat(input_square))));
+        vec cosines = OP(mul)(NAMED(load_weights)(sums, at), inverse);
+        vec steps = OP(mul)(NAMED(step_sizes)(block, OP(mul)(cosines, splat(scale)), at), splat(scale));
+        vec inwards = OP(mul)(steps, OP(mul)(cosines, splat(-1.0f)));
+        store(towards + at, OP(mul)(steps, inverse), LANES);
+        store(along + at, inwards, LANES);
+        store(shrink + at, OP(div)(inwards, squares), LANES);
+    }
+    float input_shrink = 0;
+    UNROLL for (int j = 0; j < OUTPUTS; j++) input_shrink += along[j];
+    input_shrink /= input_square;
+    const vec lock = splat(block->locks[0]);
+    EACH_CHUNK(size, {
+        vec x = load(input + at, count), error = OP(mul)(x, splat(input_shrink));
+        UNROLL for (int j = 0; j < OUTPUTS; j++) {
+            if (at % 16 == 0) NAMED(fetch)(upcoming[j] + at, FROZEN);
+            vec output = load(outputs[j] + at, count), step = splat(towards[j]);
+            error = mul_add(step, output, error);
+            if (!FROZEN) store(outputs[j] + at, mul_add(step, x, mul_add(splat(shrink[j]), output, output)), count);
+        }
+        store(input + at, mul_add(lock, error, x), count);
+    })
+    UNROLL for (int j = 0; j < OUTPUTS; j++) NAMED(fetch)(upcoming[j] + size - 1, FROZEN);
+}
+
+/* Calls `function` with the block's number of outputs as a last, constant argument. */
+#define WITH_OUTPUTS(function, ...) \
+    switch (block->output_count) { \
+        case 1: function(__VA_ARGS__, 1); break; \
+        case 2: function(__VA_ARGS__, 2); break; \
+        case 3: function(__VA_ARGS__, 3); break; \
+        case 4: function(__VA_ARGS__, 4); break; \
+        case 5: function(__VA_ARGS__, 5); break; \
+        default: function(__VA_ARGS__, 6); \
+    }
+
 static TARGET void NAMED(learn)(Block *block) {
-#define CASE(OUTPUTS) \
-    case OUTPUTS: \
-        if (block->input_count == 1) NAMED(learn_fixed)(block, 1, OUTPUTS); \
-        else NAMED(learn_fixed)(block, block->input_count, OUTPUTS); \
-        break;
-    switch (block->output_count) { CASE(1) CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) }
-#undef CASE
+    if (block->input_count == 1) WITH_OUTPUTS(NAMED(step), block, 1, 0)
+    else WITH_OUTPUTS(NAMED(step), block, block->input_count, 0)
+}
+
+static TARGET void NAMED(infer)(Block *block) { WITH_OUTPUTS(NAMED(step), block, 1, 1) }
+
+static TARGET void NAMED(learn_cosine)(Block *block, float scale, int frozen) {
+    if (frozen) WITH_OUTPUTS(NAMED(cosine_step), block, scale, 1)
+    else WITH_OUTPUTS(NAMED(cosine_step), block, scale, 0)
+}
+
+/* a·a, b·b and a·b. */
+static TARGET void NAMED(pair_products)(const float *a, const float *b, float products[3], ptrdiff_t size) {
+    vec sums[LANES];
+    UNROLL for (int k = 0; k < LANES; k++) sums[k] = splat(0.0f);
+    EACH_CHUNK(size, {
+        vec x = load(a + at, count), y = load(b + at, count);
+        sums[0] = mul_add(x, x, sums[0]);
+        sums[1] = mul_add(y, y, sums[1]);
+        sums[2] = mul_add(x, y, sums[2]);
+    })
+    store(products, NAMED(sum_each)(sums), 3);
+}
+
+/* Adds to a, and then to b, shares of the old a and the old b. */
+static TARGET void NAMED(mix_pair)(float *a, float *b, const float shares[4], ptrdiff_t size) {
+    const vec aa = splat(shares[0]), ab = splat(shares[1]), ba = splat(shares[2]), bb = splat(shares[3]);
+    EACH_CHUNK(size, {
+        vec x = load(a + at, count), y = load(b + at, count);
+        store(a + at, mul_add(aa, x, mul_add(ab, y, x)), count);
+        store(b + at, mul_add(ba, x, mul_add(bb, y, y)), count);
+    })
 }
 
 static TARGET void NAMED(sum_rows)(float *sum, float **rows, ptrdiff_t row_count, float scale,
@@ -117,11 +211,15 @@ static TARGET void NAMED(add_to_rows)(float **rows, const float *scales, ptrdiff
     }
 }
 
-static const Primitives NAMED(primitives) = {LABEL, NAMED(learn), NAMED(sum_rows), NAMED(add_to_rows)};
+static const Primitives NAMED(primitives) = {
+    LABEL, NAMED(learn), NAMED(infer), NAMED(learn_cosine), NAMED(pair_products), NAMED(mix_pair),
+    NAMED(sum_rows), NAMED(add_to_rows),
+};
 
 #undef load
 #undef store
 #undef EACH_CHUNK
+#undef WITH_OUTPUTS
 #undef NAMED
 #undef LABEL
 #undef TARGET

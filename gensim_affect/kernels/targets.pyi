@@ -2,10 +2,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 class Targets:
+    first: int
+    gain: float
+    cosine_scale: float
     words: int
     most: int
     repeats: float
-    def draw(self, word: int, random: int) -> tuple[NDArray[np.intp], NDArray[np.float32], int]: ...
+    def draw(self, word: int, random: int) -> tuple[NDArray[np.intp], NDArray[np.float32]]: ...
 
 class NegativeSampling(Targets):
     def __init__(self, vectors: NDArray[np.float32], frequencies: ArrayLike, negative: int) -> None: ...

@@ -9,25 +9,32 @@ from .splitmix cimport below, next_random
 cdef class Targets:
     """A source of rows. A positive weight draws a row and its inputs together, a negative one parts them."""
 
-    def __init__(self, float[:, ::1] vectors not None, Py_ssize_t words, Py_ssize_t most):
+    def __init__(self, vectors not None, Py_ssize_t words, Py_ssize_t most):
         self.vectors = vectors
+        self.writable = vectors.flags.writeable
         self.words = words
         self.most = most
         self.gain = self.repeats = 1
 
-    cdef Py_ssize_t plan(self, int32_t word, uint64_t *random, float **rows, float *weights) noexcept nogil:
+    cdef Py_ssize_t plan(self, int32_t word, uint64_t random, float **rows, float *weights) noexcept nogil:
         """Write the rows for `word`, and return how many."""
         return 0
 
+    cdef double step(
+        self, const Primitives *primitives, float **rows, const float *weights, Py_ssize_t count, float alpha
+    ) noexcept nogil:
+        """Train on what `plan` gave, and return the loss."""
+        return 0
+
     def draw(self, int32_t word, uint64_t random):
-        """What `plan` gives, for a reference to follow: row numbers, weights and the next random state."""
+        """What `plan` gives, for a reference to follow: row numbers and weights."""
         if not 0 <= word < self.words:
             raise IndexError(word)
         cdef size_t[::1] rows = np.zeros(self.most + 1, dtype=np.uintp)
         cdef float[::1] weights = np.zeros(self.most + 1, dtype=np.float32)
-        count = self.plan(word, &random, <float **>&rows[0], &weights[0])
-        numbers = (np.asarray(rows)[:count] - <size_t>&self.vectors[0, 0]) // self.vectors.strides[0]
-        return numbers.astype(np.intp), np.asarray(weights)[:count], random
+        count = self.plan(word, random, <float **>&rows[0], &weights[0])
+        numbers = np.array([self.number(<float *>rows[at]) for at in range(count)], dtype=np.intp)
+        return numbers, np.asarray(weights)[:count]
 
 
 cdef class NegativeSampling(Targets):
@@ -51,24 +58,23 @@ cdef class NegativeSampling(Targets):
         collision = np.square(frequencies / frequencies.sum()).sum()
         self.repeats = 1 + (min(negative, BLOCK_OUTPUTS) - 1) * collision
 
-    cdef Py_ssize_t plan(self, int32_t word, uint64_t *random, float **rows, float *weights) noexcept nogil:
+    cdef Py_ssize_t plan(self, int32_t word, uint64_t random, float **rows, float *weights) noexcept nogil:
         cdef Py_ssize_t count = 1, _draw
-        cdef uint64_t state = random[0], bits
+        cdef uint64_t bits
         cdef const uint32_t *entry
         cdef const uint32_t *run
         cdef uint32_t noise
-        rows[0] = &self.vectors[word, 0]
+        rows[0] = self.row(word)
         weights[0] = 1
         for _draw in range(1, self.most):
-            bits = next_random(&state)
+            bits = next_random(&random)
             entry = &self.table[below(bits, <uint32_t>self.table.shape[0]), 0]
             # Arithmetic, because a branch here would be mispredicted half the time.
             run = entry + 1 + 2 * (<uint32_t>bits >= entry[0])
             noise = run[0] + below(bits * 0x9E3779B97F4A7C15ULL, run[1])  # the product stirs in the low bits
-            rows[count] = &self.vectors[noise, 0]
+            rows[count] = self.row(noise)
             weights[count] = -1
             count += noise != <uint32_t>word
-        random[0] = state
         return count
 
 
@@ -97,16 +103,16 @@ cdef class WeightedRows(Targets):
         self.gain = gain
         self.own_vector = own_vector
 
-    cdef Py_ssize_t plan(self, int32_t word, uint64_t *random, float **rows, float *weights) noexcept nogil:
+    cdef Py_ssize_t plan(self, int32_t word, uint64_t random, float **rows, float *weights) noexcept nogil:
         cdef int64_t first = self.starts[word], end = self.starts[word + 1], entry = first
         cdef Py_ssize_t count = end - first, at
         cdef float scale = 1
         if count > self.most:
-            entry += below(next_random(random), <uint32_t>count)
+            entry += below(next_random(&random), <uint32_t>count)
             scale = <float>count / self.most
             count = self.most
         for at in range(count):
-            rows[at] = &self.vectors[self.indices[entry], 0]
+            rows[at] = self.row(self.indices[entry])
             weights[at] = scale * self.weights[entry]
             entry = first if entry + 1 == end else entry + 1
         return count

@@ -9,7 +9,7 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
-from .simd cimport prefetch
+from .simd cimport prefetch_to_read
 
 cdef enum:
     GROUP = 512  # tokens found before any is looked up, so that their cache misses overlap
@@ -153,7 +153,7 @@ cdef class WordTable:
             while scanner.at < scanner.end:
                 count = scan(&scanner, found)
                 for at in range(count):
-                    prefetch(&self.slots[self.home(found[at].key)])
+                    prefetch_to_read(&self.slots[self.home(found[at].key)])
                 for at in range(count):
                     if counting:
                         self.add(&found[at], 1)

@@ -3,23 +3,30 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from .kept import Sampler
+from .rows import Rows
 from .targets import Targets
 
 class WindowKernel:
     def __init__(
         self,
-        vectors: NDArray[np.float32],
-        locks: NDArray[np.float32],
-        keep: NDArray[np.uint32],
+        words: Rows,
+        sampler: Sampler,
         sources: Iterable[Targets],
+        layout: str,
         *,
-        window: int,
-        skipgram: bool,
-        mean: bool,
-        shrink: bool,
-        compute_loss: bool,
+        pad: int = ...,
+        compute_loss: bool = ...,
+        frozen: bool = ...,
     ) -> None: ...
     def stop(self) -> None: ...
     def train(
-        self, tokens: NDArray[np.int32], ends: NDArray[np.int32], alphas: NDArray[np.float32], first_token: int
+        self,
+        tokens: NDArray[np.int32],
+        ends: NDArray[np.int32],
+        alphas: NDArray[np.float32],
+        streams: NDArray[np.uint64],
+        tags: Rows | None = ...,
+        tag_rows: NDArray[np.int32] | None = ...,
+        tag_spans: NDArray[np.int32] | None = ...,
     ) -> tuple[int, NDArray[np.float64]]: ...

@@ -1,14 +1,15 @@
-"""Skip-gram and CBOW: slides a window over texts of token ids."""
+"""Predicts each token of a batch from its window and its text's tags: word2vec and paragraph vectors."""
 
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
+from .kept cimport Sampler, Token
 from .plan cimport Inputs, Plan
-from .simd cimport prefetch
-from .splitmix cimport below, next_random
+from .rows cimport Rows
+from .simd cimport prefetch, prefetch_to_read
 from .targets cimport Targets
 
 cdef extern from *:
@@ -16,55 +17,69 @@ cdef extern from *:
 
 cdef enum:
     INPUT_LOOKAHEAD = 3
+    NEAR_WORDS = 2
+
+cdef enum Layout:
+    APART, MEAN, SUM, CONCAT, ORDERED
+
+LAYOUTS = ("apart", "mean", "sum", "concat", "ordered")
 
 
-cdef struct Kept:
-    # The tokens of a batch that survive subsampling, as parallel arrays.
-    Py_ssize_t count
-    int32_t *words
+cdef struct Context:
+    # A step's inputs, tags first. The hidden layer's part p sums rows[bounds[2p]:bounds[2p + 1]].
     float **rows
     float *locks
-    float *alphas
-    uint64_t *randoms
-    int32_t *firsts  # each token's window is firsts[i] <= j < ends[i]
-    int32_t *ends
+    Py_ssize_t *bounds
+    Py_ssize_t tags, count
+    float *hidden
+    float *error
 
 
 @cython.final
 cdef class WindowKernel:
-    """Trains `vectors` and the sources' rows in place. Threads may share one kernel without locks.
+    """Trains input vectors and the sources' rows in place. Threads may share one kernel without locks.
 
-    A token stays if a random 32-bit number is at most its word's `keep`. All of a token's random
-    numbers come from its place in the corpus, so the way texts are batched changes nothing.
+    `layout` says how the inputs meet the sources' rows:
+
+    apart    each alone, sharing the noise, which makes a matrix product (skip-gram and DBOW)
+    mean     averaged, and each gets the whole error, as in gensim (CBOW and PV-DM)
+    sum      summed, and they share the error, as in gensim
+    concat   side by side, tags first, with the word `pad` beyond a text's ends
+    ordered  three sums side by side: the two words before, the rest of the left window, the tags
+
+    A `frozen` kernel changes only the tags' vectors.
     """
 
-    cdef float[:, ::1] vectors
-    cdef const float[::1] locks
-    cdef const uint32_t[::1] keep
+    cdef Rows words
+    cdef Sampler sampler
     cdef list sources
-    cdef Py_ssize_t window
-    cdef bint skipgram, mean, shrink, compute_loss
+    cdef Layout layout
+    cdef Py_ssize_t parts, pad
+    cdef bint compute_loss, frozen
     cdef volatile_flag stopped
 
     def __init__(
-        self, float[:, ::1] vectors not None, const float[::1] locks not None, const uint32_t[::1] keep not None,
-        sources, *, Py_ssize_t window, bint skipgram, bint mean, bint shrink, bint compute_loss,
+        self, Rows words not None, Sampler sampler not None, sources, str layout, *,
+        Py_ssize_t pad=0, bint compute_loss=False, bint frozen=False,
     ):
         cdef Targets source
-        self.sources = list(sources)
+        self.words, self.sampler, self.sources = words, sampler, list(sources)
+        self.layout = LAYOUTS.index(layout)
+        self.pad, self.compute_loss, self.frozen = pad, compute_loss, frozen
+        self.parts = 3 if self.layout == ORDERED else 1
+        if self.layout == CONCAT:
+            self.parts = max((<Targets?>self.sources[0]).vectors.shape[1] // words.size, 2 * sampler.window)
         for source in self.sources:
-            if source.words != vectors.shape[0] or source.vectors.shape[1] != vectors.shape[1]:
-                raise ValueError("the input and output vectors differ in shape")
-        if keep.shape[0] != vectors.shape[0] or not locks.shape[0] or not vectors.size or window < 1:
-            raise ValueError("training needs vectors, their locks and sampling rates, and a window")
-        self.vectors = vectors
-        self.locks = locks
-        self.keep = keep
-        self.window = min(window, 2**31 - 1)
-        self.skipgram = skipgram
-        self.mean = mean
-        self.shrink = shrink
-        self.compute_loss = compute_loss
+            if source.vectors.shape[1] != self.parts * words.size and not source.own_step:
+                raise ValueError("the output vectors are not as wide as the hidden layer")
+            if source.own_step if frozen else not (source.writable and words.writable):
+                raise ValueError("this would write to vectors that must not change")
+        if sampler.words != words.count or not 0 <= pad < words.count:
+            raise ValueError("the input vectors are not of this vocabulary")
+        if self.layout != APART and sampler.keep.shape[0] > words.count:
+            raise ValueError("only the layout 'apart' predicts runs of words")
+        if frozen and self.layout == APART and sampler.window:
+            raise ValueError("frozen words cannot be trained apart")
 
     def stop(self):
         """Make every call of `train`, running or to come, return at once."""
@@ -72,109 +87,133 @@ cdef class WindowKernel:
 
     def train(
         self, const int32_t[::1] tokens not None, const int32_t[::1] ends not None,
-        const float[::1] alphas not None, uint64_t first_token,
+        const float[::1] alphas not None, const uint64_t[::1] streams not None,
+        Rows tags=None, const int32_t[::1] tag_rows=None, const int32_t[:, ::1] tag_spans=None,
     ):
-        """Train on the texts that end at `ends`, each at its own learning rate.
+        """Train on the texts that end at `ends`, each with its own learning rate and random stream.
 
-        Ids outside the vocabulary are skipped. `first_token` numbers tokens[0] in the random stream.
+        Text i has the tags tag_rows[tag_spans[i, 0]:tag_spans[i, 1]], which are rows of `tags`.
         Returns the number of tokens kept, and each source's summed loss and count of inputs.
         """
-        if alphas.shape[0] != ends.shape[0]:
-            raise ValueError("each text needs a learning rate")
-        cdef Plan plan = Plan(self.sources, self.vectors.shape[1], self.compute_loss)
-        cdef Py_ssize_t room = tokens.shape[0] + 1, widest = min(2 * <int64_t>self.window, room)
-        cdef Kept kept
-        kept.words = <int32_t *>plan.allocate(room * sizeof(int32_t))
-        kept.rows = <float **>plan.allocate(room * sizeof(float *))
-        kept.locks = <float *>plan.allocate(room * sizeof(float))
-        kept.alphas = <float *>plan.allocate(room * sizeof(float))
-        kept.randoms = <uint64_t *>plan.allocate(room * sizeof(uint64_t))
-        kept.firsts = <int32_t *>plan.allocate(room * sizeof(int32_t))
-        kept.ends = <int32_t *>plan.allocate(room * sizeof(int32_t))
-        cdef float **rows = <float **>plan.allocate(widest * sizeof(float *))
-        cdef float *locks = <float *>plan.allocate(widest * sizeof(float))
-        cdef float *hidden = <float *>plan.allocate(plan.size * sizeof(float))
-        cdef float *error = <float *>plan.allocate(plan.size * sizeof(float))
-        cdef Inputs context = Inputs(rows, rows, locks, 0)
-        cdef Py_ssize_t at, ahead, fetched = 0
+        if not alphas.shape[0] == streams.shape[0] == ends.shape[0]:
+            raise ValueError("each text needs a learning rate and a random stream")
+        cdef Py_ssize_t most_tags = self.check_tags(ends.shape[0], tags, tag_rows, tag_spans)
+        cdef Plan plan = Plan(self.sources, self.parts * self.words.size, self.compute_loss, self.frozen)
+        cdef Py_ssize_t reach = min(self.sampler.window, tokens.shape[0])
+        cdef Py_ssize_t widest = most_tags + max(2 * reach, self.parts)
+        cdef Token *kept = <Token *>plan.allocate((tokens.shape[0] + 1) * sizeof(Token))
+        cdef Context context
+        context.rows = <float **>plan.allocate(widest * sizeof(float *))
+        context.locks = <float *>plan.allocate(widest * sizeof(float))
+        context.bounds = <Py_ssize_t *>plan.allocate(2 * self.parts * sizeof(Py_ssize_t))
+        context.hidden = <float *>plan.allocate(plan.size * sizeof(float))
+        context.error = <float *>plan.allocate(plan.size * sizeof(float))
+        context.tags = 0
+        cdef Py_ssize_t at, ahead, slot, count, fetched = 0, text = -1
         with nogil:
-            self.subsample(&kept, tokens, ends, alphas, first_token)
-            for at in range(kept.count):
+            count = self.sampler.sample(kept, tokens, ends, streams)
+            for at in range(count):
                 if self.stopped:
                     break
                 if plan.done == plan.planned:
                     plan.clear()
-                    for ahead in range(at, min(at + plan.steps, kept.count)):
-                        plan.add(kept.words[ahead], &kept.randoms[ahead])
-                while fetched < min(at + widest // 2 + INPUT_LOOKAHEAD, kept.count):
-                    prefetch_row(kept.rows[fetched], plan.size)
+                    for ahead in range(at, min(at + plan.steps, count)):
+                        plan.add(kept[ahead].word, kept[ahead].random)
+                while reach and fetched < min(at + reach + INPUT_LOOKAHEAD, count):
+                    self.prefetch_word(kept[fetched].word)
                     fetched += 1
-                context.count = gather_context(&kept, at, rows, locks)
-                if self.skipgram:
-                    skipgram_step(plan, &kept, at, &context)
+                if kept[at].text != text and tags is not None:
+                    context.tags = tag_spans[kept[at].text, 1] - tag_spans[kept[at].text, 0]
+                    for slot in range(context.tags):
+                        put(&context, slot, tags, tag_rows[tag_spans[kept[at].text, 0] + slot])
+                text = kept[at].text
+                self.gather(&context, kept, at)
+                if self.layout == APART:
+                    self.step_apart(plan, &context, kept[at].word, alphas[text])
                 else:
-                    cbow_step(plan, &context, self.mean, hidden, error, kept.alphas[at])
-        return kept.count, np.asarray(plan.losses)
+                    self.step_together(plan, &context, alphas[text])
+        return count, np.asarray(plan.losses)
 
-    cdef void subsample(
-        self, Kept *kept, const int32_t[::1] tokens, const int32_t[::1] ends, const float[::1] alphas,
-        uint64_t first_token,
-    ) noexcept nogil:
-        cdef Py_ssize_t text, at, token = 0, first, count = 0, reach = self.window
-        cdef uint32_t word, lock_count = <uint32_t>self.locks.shape[0]
-        cdef uint64_t state, bits
-        for text in range(ends.shape[0]):
-            first = count
-            while token < min(<Py_ssize_t>ends[text], tokens.shape[0]):
-                word = <uint32_t>tokens[token]
-                if word < <size_t>self.keep.shape[0]:
-                    state = first_token + <uint64_t>token
-                    bits = next_random(&state)
-                    kept.words[count] = <int32_t>word
-                    kept.randoms[count] = bits
-                    count += <uint32_t>bits <= self.keep[word]
-                token += 1
-            for at in range(first, count):
-                word = <uint32_t>kept.words[at]
-                if self.shrink:
-                    reach = 1 + below(kept.randoms[at], <uint32_t>self.window)
-                kept.rows[at] = &self.vectors[word, 0]
-                kept.locks[at] = self.locks[word % lock_count if lock_count > 1 else 0]
-                kept.alphas[at] = alphas[text]
-                kept.firsts[at] = <int32_t>max(first, at - reach)
-                kept.ends[at] = <int32_t>min(count, at + reach + 1)
-        kept.count = count
+    cdef Py_ssize_t check_tags(
+        self, Py_ssize_t texts, Rows tags, const int32_t[::1] rows, const int32_t[:, ::1] spans
+    ) except -1:
+        """The most tags that a text has."""
+        cdef Py_ssize_t at, count, most = 0, wanted = self.parts - 2 * self.sampler.window
+        if tags is not None:
+            if rows is None or spans is None or spans.shape[0] != texts or spans.shape[1] != 2:
+                raise ValueError("each text needs a span of tags")
+            if not tags.writable or tags.size != self.words.size:
+                raise ValueError("the tags' vectors must be writable, and as wide as the words'")
+            for at in range(rows.shape[0]):
+                if not 0 <= rows[at] < tags.count:
+                    raise ValueError(f"tag {rows[at]} has no vector; for more texts, call build_vocab with update=True")
+        for at in range(texts):
+            count = 0 if tags is None else spans[at, 1] - <int64_t>spans[at, 0]
+            if tags is not None and not 0 <= spans[at, 0] <= spans[at, 1] <= rows.shape[0]:
+                raise ValueError("a span leaves the list of tags")
+            if self.layout == CONCAT and count != wanted:
+                raise ValueError(f"dm_tag_count is {wanted}, but a text has {count} known tags")
+            most = max(most, count)
+        return most
+
+    cdef inline void prefetch_word(self, Py_ssize_t word) noexcept nogil:
+        cdef const float *row = self.words.row(min(word, self.words.count - 1))
+        cdef Py_ssize_t at
+        for at in range(0, self.words.size + 15, 16):
+            if self.frozen:
+                prefetch_to_read(row + min(at, self.words.size - 1))
+            else:
+                prefetch(row + min(at, self.words.size - 1))
+
+    cdef inline void gather(self, Context *context, const Token *kept, Py_ssize_t at) noexcept nogil:
+        """Put the window's words after the tags, and mark the parts."""
+        cdef Py_ssize_t first = kept[at].first, end = kept[at].end, tags = context.tags, slot, other, near
+        if self.layout == CONCAT:
+            context.count = self.parts
+            for slot in range(2 * self.sampler.window):
+                other = at - self.sampler.window + slot + (slot >= self.sampler.window)
+                put(context, tags + slot, self.words, kept[other].word if first <= other < end else self.pad)
+            for slot in range(self.parts):
+                context.bounds[2 * slot], context.bounds[2 * slot + 1] = slot, slot + 1
+            return
+        context.count = tags + (at if self.layout == ORDERED else end - 1) - first
+        for slot in range(context.count - tags):
+            put(context, tags + slot, self.words, kept[first + slot + (first + slot >= at)].word)
+        if self.layout == ORDERED:
+            near = max(tags, context.count - NEAR_WORDS)
+            context.bounds[:6] = [near, context.count, tags, near, 0, tags]
+        else:
+            context.bounds[:2] = [0, context.count]
+
+    cdef inline void step_apart(self, Plan plan, Context *context, Py_ssize_t word, float alpha) noexcept nogil:
+        cdef bint is_word = word < self.words.count
+        cdef float *row = self.words.row(word * is_word)
+        cdef float lock = self.words.lock(word * is_word)
+        cdef Inputs inputs = Inputs(context.rows, context.rows, context.locks, context.count)
+        cdef Inputs centre = Inputs(&row, &row, &lock, is_word and not self.frozen)
+        plan.learn_next(&inputs, &centre, alpha)
+
+    cdef inline void step_together(self, Plan plan, Context *context, float alpha) noexcept nogil:
+        cdef Py_ssize_t part, start, end, size = self.words.size
+        cdef float share = 1.0 / max(context.count, 1), error_scale = share if self.layout == SUM else 1
+        cdef Inputs hidden = Inputs(&context.hidden, &context.error, &error_scale, context.count > 0)
+        for part in range(self.parts):
+            start, end = context.bounds[2 * part], context.bounds[2 * part + 1]
+            plan.primitives.sum_rows(
+                context.hidden + part * size, context.rows + start, end - start, share if self.layout == MEAN else 1,
+                size,
+            )
+        memset(context.error, 0, plan.size * sizeof(float))
+        plan.learn_next(&hidden, &hidden, alpha)
+        for part in range(self.parts):
+            start, end = context.bounds[2 * part], context.bounds[2 * part + 1]
+            if self.frozen:
+                end = min(end, context.tags)
+            plan.primitives.add_to_rows(
+                context.rows + start, context.locks + start, end - start, context.error + part * size, size
+            )
 
 
-cdef inline void prefetch_row(const float *row, Py_ssize_t size) noexcept nogil:
-    cdef Py_ssize_t at
-    for at in range(0, size, 16):
-        prefetch(row + at)
-    prefetch(row + size - 1)
-
-
-cdef inline Py_ssize_t gather_context(const Kept *kept, Py_ssize_t at, float **rows, float *locks) noexcept nogil:
-    cdef Py_ssize_t first = kept.firsts[at], count = kept.ends[at] - first - 1, slot, other
-    for slot in range(count):
-        other = first + slot + (first + slot >= at)
-        rows[slot] = kept.rows[other]
-        locks[slot] = kept.locks[other]
-    return count
-
-
-cdef inline void skipgram_step(Plan plan, const Kept *kept, Py_ssize_t at, const Inputs *context) noexcept nogil:
-    """Every context word predicts the centre. They share its noise, which makes one matrix product."""
-    cdef Inputs centre = Inputs(kept.rows + at, kept.rows + at, kept.locks + at, 1)
-    plan.learn_next(context, &centre, kept.alphas[at])
-
-
-cdef inline void cbow_step(
-    Plan plan, const Inputs *context, bint mean, float *hidden, float *error, float alpha,
-) noexcept nogil:
-    """As in gensim, a mean's inputs each get the whole error, and a sum's inputs share it."""
-    cdef float share = 1.0 / max(context.count, 1), error_scale = 1 if mean else share
-    cdef Inputs combined = Inputs(&hidden, &error, &error_scale, context.count > 0)
-    plan.primitives.sum_rows(hidden, context.rows, context.count, share if mean else 1, plan.size)
-    memset(error, 0, plan.size * sizeof(float))
-    plan.learn_next(&combined, &combined, alpha)
-    plan.primitives.add_to_rows(context.rows, context.locks, context.count, error, plan.size)
+cdef inline void put(Context *context, Py_ssize_t slot, Rows rows, Py_ssize_t number) noexcept nogil:
+    context.rows[slot] = rows.row(number)
+    context.locks[slot] = rows.lock(number)

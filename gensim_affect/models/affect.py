@@ -14,8 +14,6 @@ from ..objectives import OBJECTIVES, Network, Objective
 
 logger = logging.getLogger(__name__)
 
-DEFAULT_OBJECTIVE = "strength"
-
 
 def _is_auto(argument: Any) -> bool:
     return isinstance(argument, str) and argument == "auto"
@@ -30,7 +28,8 @@ class AffectSettings:
         self, network: Network, lexicon: Any, objective: str | None, affect_weight: float | None, relations: Any
     ) -> None:
         """Check the arguments and read any files now, so that a mistake costs no pass over the corpus."""
-        self.objective = objective or DEFAULT_OBJECTIVE
+        defaults = list(OBJECTIVES)[:1] if _is_auto(lexicon) else OBJECTIVES
+        self.objective = objective or min(defaults, key=lambda name: bool(OBJECTIVES[name].obstacle(network)))
         if self.objective not in OBJECTIVES:
             raise ValueError(f"objective must be {' or '.join(map(repr, OBJECTIVES))}, not {objective!r}")
         kind = OBJECTIVES[self.objective]
@@ -67,6 +66,7 @@ class AffectSettings:
             logger.warning("training without affect, as the objective %r cannot act: %s", self.objective, obstacle)
             return
 
+        auto_relations = auto_relations and kind.needs_relations
         share = self._english_share() if auto_lexicon or auto_relations else 0
         if share >= ENGLISH_SHARE:
             self.lexicon = Lexicon.read("vader") if auto_lexicon else self.lexicon

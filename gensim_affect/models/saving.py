@@ -2,6 +2,7 @@
 
 import copy
 import os
+from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
 FORMAT_VERSION = 1
@@ -28,10 +29,8 @@ class Saving:
     """Comes before gensim's class among a model's bases."""
 
     _stock_class: ClassVar[Any]
-
-    def _adopt(self) -> None:
-        """Give a model that gensim made the added attributes, with no lexicon."""
-        raise NotImplementedError
+    _added_attributes: ClassVar[tuple[str, ...]] = ()
+    _adopt: Callable[[], None]  # gives a model that gensim made the added attributes, with no lexicon
 
     def save(self, fname_or_handle: Any, *args: Any, **kwargs: Any) -> None:
         """As in gensim. The file needs this package; `wv.save` and `to_gensim` give ones that do not."""
@@ -49,7 +48,8 @@ class Saving:
     def to_gensim(self) -> Any:
         """An independent copy as gensim's own class. Further training of it ignores the lexicon."""
         stock = self._stock_class.__new__(self._stock_class)
-        vars(stock).update(copy.deepcopy({k: v for k, v in vars(self).items() if k not in ADDED_ATTRIBUTES}))
+        added = ADDED_ATTRIBUTES + self._added_attributes
+        vars(stock).update(copy.deepcopy({name: value for name, value in vars(self).items() if name not in added}))
         return stock
 
     def __getstate__(self) -> dict[str, Any]:

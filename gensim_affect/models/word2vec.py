@@ -1,30 +1,26 @@
 """Skip-gram and CBOW, with gensim's interface."""
 
-import copy
-import logging
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 from gensim.models import Word2Vec as GensimWord2Vec
 from gensim.models.callbacks import CallbackAny2Vec
-from numpy.typing import NDArray
 
-from ..kernels.targets import NegativeSampling
+from ..kernels.kept import Sampler
+from ..kernels.rows import Rows
 from ..kernels.windows import WindowKernel
 from ..objectives import Network, Objective
-from ..training.epoch import Kernel, Reader
-from ..training.files import FilePath, FileReader, count_file, file_texts
-from ..training.iterables import IterableReader, Texts, TrimRule, count_texts
-from ..training.threads import Workers, worker_count
-from .corpus_training import CorpusTraining, check_settings
-from .outputs import noise_frequencies, trainable, tree_targets
+from ..training.epoch import Reader
+from ..training.files import FilePath, FileReader
+from ..training.iterables import IterableReader, Texts, TrimRule
+from ..training.threads import worker_count
+from ..training.trainer import Trainer
+from .checks import check_settings
 from .saving import Saving
+from .training import Training
 
-logger = logging.getLogger(__name__)
 
-
-class Word2Vec(Saving, CorpusTraining):
+class Word2Vec(Saving, Training):
     """gensim's Word2Vec, faster, and with vectors that know affect.
 
     Every argument of :class:`gensim.models.word2vec.Word2Vec` keeps its position and meaning.
@@ -36,9 +32,9 @@ class Word2Vec(Saving, CorpusTraining):
         "auto" is VADER if the vocabulary is English, else none. None trains gensim's plain objective.
         Or "vader", "warriner", "hu-liu", a path, a dict, a DataFrame or a :class:`Lexicon`.
     objective
-        How the lexicon acts. "strength", the default, needs ``negative`` above 0.
+        How the lexicon acts. "strength" (the default) or "polarity". Both need ``negative`` above 0.
     affect_weight
-        The objective's weight: 2 for "strength" unless given.
+        The objective's weight: unless given, 2 for "strength" and 0.12 for "polarity".
     relations
         Synonyms and antonyms. "auto" is WordNet if the vocabulary is English. Or "wordnet", an NLTK
         WordNet reader, your own pairs, or None.
@@ -94,12 +90,10 @@ class Word2Vec(Saving, CorpusTraining):
         relations: Any = "auto",
         progress: bool | None = None,
     ) -> None:
-        check_settings(alpha, min_alpha, vector_size, window, negative)
+        check_settings(locals())
         # gensim's constructor trains, so everything else comes first.
         self.negative = negative
-        self._set_affect(self._network(), lexicon, objective, affect_weight, relations)
-        self.progress = progress
-        self.losses = []
+        self._set_added(lexicon, objective, affect_weight, relations, progress)
         super().__init__(
             sentences, corpus_file, vector_size, alpha, window, min_count, max_vocab_size, sample, seed,
             worker_count(workers), min_alpha, sg, hs, negative, ns_exponent, cbow_mean, hashfxn, epochs, null_word,
@@ -108,78 +102,31 @@ class Word2Vec(Saving, CorpusTraining):
 
     def scan_vocab(
         self,
-        corpus_iterable: Texts | None = None,
+        corpus_iterable: Any = None,
         corpus_file: FilePath | None = None,
         progress_per: int = 10_000,
         workers: int | None = None,
         trim_rule: TrimRule | None = None,
     ) -> tuple[int, int]:
-        """Count the corpus's words into `raw_vocab`, and return its numbers of words and of texts."""
-        if corpus_file is not None and not self.max_vocab_size:
-            with Workers(workers or self.workers) as pool:
-                scan = count_file(corpus_file, pool)
-        else:
-            # Pruning to max_vocab_size depends on the order of texts, so it cannot be shared out.
-            texts = corpus_iterable if corpus_file is None else file_texts(corpus_file)
-            scan = count_texts(texts if texts is not None else (), self.max_vocab_size, trim_rule, progress_per)
-        self.raw_vocab = scan.counts
-        logger.info("counted %i distinct words among %i, in %i texts", len(scan.counts), scan.words, scan.texts)
+        """Count words into `raw_vocab`, and return the numbers of words and texts. `workers` is unused."""
+        scan = self._count_words(corpus_iterable, corpus_file, trim_rule, progress_per, "'sentences' item")
         return scan.words, scan.texts
-
-    def reset_from(self, other_model: GensimWord2Vec) -> None:
-        """Take a copy of another model's vocabulary, and start from untrained vectors."""
-        super().reset_from(other_model)
-        # gensim shares these, so that updating one model's vocabulary breaks the other.
-        for name in ("index_to_key", "key_to_index"):
-            setattr(self.wv, name, copy.copy(getattr(self.wv, name)))
-        self.wv.expandos = {name: values.copy() for name, values in self.wv.expandos.items()}
-        self.wv.vectors_lockf = np.ones(1, dtype=np.float32)
-        self.corpus_total_words = other_model.corpus_total_words
-        self.min_alpha_yet_reached = self.alpha
-        self.losses = []
-        if self.hs:
-            self.create_binary_tree()
-        if self.negative:
-            self.make_cum_table()
-
-    def _adopt(self) -> None:
-        self._set_affect(self._network(), lexicon=None, objective=None, affect_weight=None, relations=None)
-        self.compute_loss = getattr(self, "compute_loss", False)  # gensim's oldest files lack it
-        self.progress = None
-        self.losses = []
 
     def _network(self) -> Network:
         return Network(has_output_vectors=self.negative > 0)
 
-    def _reader(self, corpus_iterable: Any, corpus_file: FilePath | None) -> Reader:
+    def _reader(self, corpus_iterable: Any, corpus_file: FilePath | None, passes: int) -> Reader:
         if corpus_file is not None:
-            return FileReader(corpus_file, self.wv.index_to_key, self.epochs)
+            return FileReader(corpus_file, self.wv.index_to_key, passes)
         return IterableReader(corpus_iterable, self.wv.key_to_index, self.batch_words)
 
-    def _weights(self) -> dict[str, NDArray[np.float32]]:
-        outputs = [name for name, used in (("syn1", self.hs), ("syn1neg", self.negative)) if used]
-        matrices = {"wv.vectors": self.wv.vectors} | {name: getattr(self, name, None) for name in outputs}
-        return {name: trainable(matrix, name, (len(self.wv), self.vector_size)) for name, matrix in matrices.items()}
-
-    def _kernel(self, objective: Objective | None, compute_loss: bool) -> tuple[Kernel, list[str]]:
-        sources = []
-        if self.hs:
-            sources.append(("corpus", tree_targets(self.syn1, self.wv.expandos)))
-        if self.negative:
-            frequencies = noise_frequencies(self.wv, self.ns_exponent)
-            sources.append(("corpus", NegativeSampling(self.syn1neg, frequencies, self.negative)))
-        if objective:
-            sources.append((objective.name, objective.targets(self.syn1neg, self.affect_weight)))
-        keep = self.wv.expandos["sample_int"] if self.sample else np.full(len(self.wv), 2**32 - 1)
+    def _trainer(self, objective: Objective | None, compute_loss: bool) -> Trainer:
+        sources = self._sources(objective)
         kernel = WindowKernel(
-            self.wv.vectors,
-            np.ascontiguousarray(self.wv.vectors_lockf, dtype=np.float32),
-            np.ascontiguousarray(keep, dtype=np.uint32),
+            Rows(self.wv.vectors, self.wv.vectors_lockf),
+            Sampler(self._keep(), len(self.wv), window=self.window, shrink=self.shrink_windows),
             [targets for _, targets in sources],
-            window=self.window,
-            skipgram=bool(self.sg),
-            mean=bool(self.cbow_mean),
-            shrink=self.shrink_windows,
+            self._layout(),
             compute_loss=compute_loss,
         )
-        return kernel, [term for term, _ in sources]
+        return Trainer(kernel, [term for term, _ in sources])

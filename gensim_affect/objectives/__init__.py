@@ -1,8 +1,10 @@
 """The ways in which a lexicon acts on training."""
 
-from .base import Network, Objective
+from .base import Layers, Network, Objective
+from .polarity import Polarity
 from .strength import Strength
 
-OBJECTIVES: dict[str, type[Objective]] = {"strength": Strength}
+# The first is the default. If it cannot act, a lexicon that the user gave gets the next that can.
+OBJECTIVES: dict[str, type[Objective]] = {"strength": Strength, "polarity": Polarity}
 
-__all__ = ["OBJECTIVES", "Network", "Objective"]
+__all__ = ["OBJECTIVES", "Layers", "Network", "Objective"]

@@ -16,6 +16,21 @@ class Network(NamedTuple):
     """The traits of an architecture that decide whether an objective can act on it."""
 
     has_output_vectors: bool  # one for each word, which hierarchical softmax lacks
+    trains_words: bool = True  # DBOW alone leaves the input vectors of words untrained
+    one_width: bool = True  # output vectors are as wide as input vectors
+
+
+class Layers(NamedTuple):
+    """What an objective's step may train."""
+
+    network: Network
+    inputs: NDArray[np.float32]
+    locks: NDArray[np.float32]
+    outputs: NDArray[np.float32]
+    noise: Targets  # the step's negative samples
+
+
+NO_OUTPUT_VECTORS = "it needs an output vector for each word, which hierarchical softmax lacks; set negative above 0"
 
 
 class Objective(ABC):
@@ -38,6 +53,11 @@ class Objective(ABC):
     def check_weight(weight: float) -> None:
         """Raise ValueError for a weight outside the objective's range."""
 
+    @staticmethod
+    def corpus_weight(weight: float) -> float:
+        """What multiplies the corpus's own loss."""
+        return 1
+
     @abstractmethod
-    def targets(self, output_vectors: NDArray[np.float32], weight: float) -> Targets:
+    def targets(self, layers: Layers, weight: float) -> Targets:
         """The objective's step inside the kernel."""

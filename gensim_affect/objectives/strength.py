@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..kernels.targets import Targets, WeightedRows
 from ..lexicon import Lexicon
 from ..lexicon.relations import Relations, related_pairs
-from .base import Network, Objective
+from .base import NO_OUTPUT_VECTORS, Layers, Network, Objective
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +50,11 @@ class Strength(Objective):
     @staticmethod
     def obstacle(network: Network) -> str | None:
         if not network.has_output_vectors:
-            return "it needs an output vector for each word, which hierarchical softmax lacks; set negative above 0"
+            return NO_OUTPUT_VECTORS
+        if not network.trains_words:
+            return "DBOW alone trains no word vectors; set dbow_words=1, or use objective='polarity'"
+        if not network.one_width:
+            return "dm_concat and dm_ordered make output vectors wider than word vectors; use objective='polarity'"
         return None
 
     @staticmethod
@@ -58,9 +62,9 @@ class Strength(Objective):
         if not 0 <= weight <= LARGEST_WEIGHT:
             raise ValueError(f"affect_weight for 'strength' must be from 0 to {LARGEST_WEIGHT:,.0f}, not {weight}")
 
-    def targets(self, output_vectors: NDArray[np.float32], weight: float) -> Targets:
+    def targets(self, layers: Layers, weight: float) -> Targets:
         return WeightedRows(
-            output_vectors,
+            layers.outputs,
             self.starts,
             self.partners,
             self.weights,

@@ -13,9 +13,11 @@ PIECE_TOKENS = 10_000
 class Batch(NamedTuple):
     tokens: NDArray[np.int32]  # -1 for a word outside the vocabulary
     ends: NDArray[np.int32]  # where each piece ends in `tokens`
-    places: NDArray[np.float64]  # texts before each piece, with a fraction inside a long text
-    words_before: int
-    texts_after: int  # texts finished once this batch is
+    places: NDArray[np.float64] = np.zeros(0)  # texts before each piece, with a fraction inside a long text
+    words_before: int = 0
+    texts_after: int = 0  # texts finished once this batch is
+    tag_rows: NDArray[np.int32] | None = None
+    tag_spans: NDArray[np.int32] | None = None  # where each piece's tags start and end in `tag_rows`
 
 
 def piece_ends(text_ends: NDArray[np.integer]) -> NDArray[np.int32]:

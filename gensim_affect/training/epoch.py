@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .batches import Batch, starts_of
 from .progress import Progress
 from .threads import Workers
+from .trainer import Trainer
 
 LARGEST_WEIGHT = 1e6  # far above any healthy model's, and its square still sums in float32
 WATCHED_ROWS = 4
@@ -18,13 +19,6 @@ WATCHED_ROWS = 4
 class Reader(Protocol):
     def batches(self, workers: Workers) -> Iterable[Batch]: ...
     def close(self) -> None: ...
-
-
-class Kernel(Protocol):
-    def train(
-        self, tokens: NDArray[np.int32], ends: NDArray[np.int32], alphas: NDArray[np.float32], first_token: int
-    ) -> tuple[int, NDArray[np.float64]]: ...
-    def stop(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -57,7 +51,7 @@ class Tally:
 
 
 def run_epoch(
-    kernel: Kernel,
+    trainer: Trainer,
     weights: Sequence[NDArray[np.float32]],
     reader: Reader,
     schedule: Schedule,
@@ -65,12 +59,14 @@ def run_epoch(
     workers: Workers,
     progress: Progress,
 ) -> Tally:
-    """Train `weights`, which the kernel holds. Whatever is raised, the kernel is told to stop."""
+    """Train `weights`, which the trainer holds. Whatever is raised, its kernel is told to stop."""
 
     def train(batch: Batch) -> tuple[Batch, int, NDArray[np.float64]]:
-        share = schedule.share(batch.places, batch.words_before + starts_of(batch.ends))
-        alphas = schedule.alpha(share).astype(np.float32)
-        return batch, *kernel.train(batch.tokens, batch.ends, alphas, (seed + batch.words_before) % 2**64)
+        if len(batch.tokens) and not (schedule.total_texts or schedule.total_words):
+            raise ValueError("the corpus is not empty, so total_examples or total_words must be above 0")
+        positions = batch.words_before + starts_of(batch.ends)
+        alphas = schedule.alpha(schedule.share(batch.places, positions)).astype(np.float32)
+        return batch, *trainer.train(batch, alphas, positions.astype(np.uint64) + np.uint64(seed))
 
     tally = Tally()
     try:
@@ -85,7 +81,7 @@ def run_epoch(
                 # Trouble soon reaches the commonest words, so a long epoch can fail early.
                 check_not_diverged([matrix[:WATCHED_ROWS] for matrix in weights])
     finally:
-        kernel.stop()
+        trainer.kernel.stop()
     check_not_diverged(weights)
     return tally
 

@@ -1,7 +1,7 @@
 """Reads a corpus file: UTF-8, a text a line, tokens between white space, perhaps compressed.
 
 Its texts are those of gensim's LineSentence: blank lines are skipped, and each piece of a long
-line counts as a text.
+line counts as a text. Where lines are tags, every line is one text.
 """
 
 import codecs
@@ -29,14 +29,19 @@ def read_blocks(path: FilePath, size: int) -> Iterator[bytes]:
     """The file in blocks of about `size` bytes that split no token. The last block ends a line."""
     with smart_open.open(os.fspath(path), "rb") as file:
         rest = file.read(len(codecs.BOM_UTF8)).removeprefix(codecs.BOM_UTF8)
+        last = rest
         while block := file.read(size):
-            block = rest + block
+            last = block = rest + block
             cut = 1 + max(block.rfind(space) for space in b"\n \t\r")
             block, rest = block[:cut], block[cut:]
             if len(rest) > LONGEST_TOKEN_BYTES:
                 raise ValueError(f"{path} runs for more than {LONGEST_TOKEN_BYTES:,} bytes without a space")
             yield block
-        yield rest + b"\n"
+        yield rest + b"\n" if last and not last.endswith(b"\n") else rest
+
+
+def count_lines(path: FilePath) -> int:
+    return sum(block.count(b"\n") for block in read_blocks(path, BLOCK_BYTES))
 
 
 class Pieces:
@@ -91,10 +96,11 @@ def decode(text: bytes, path: FilePath) -> str:
 class FileReader:
     """Encodes the file in the first epoch and, if more follow, keeps the ids in scratch space."""
 
-    def __init__(self, path: FilePath, words: Sequence[Hashable], epochs: int) -> None:
+    def __init__(self, path: FilePath, words: Sequence[Hashable], passes: int, tag_lines: bool = False) -> None:
         self.path = path
+        self.tag_lines = tag_lines
         self.table = WordTable(word.encode(errors="surrogatepass") if isinstance(word, str) else b"" for word in words)
-        self.scratch = Scratch(wanted=epochs > 1)
+        self.scratch = Scratch(wanted=passes > 1)
 
     def batches(self, workers: Workers) -> Iterable[Batch]:
         return self.scratch.replay() if self.scratch.complete else self.scratch.record(self._encode(workers))
@@ -104,10 +110,19 @@ class FileReader:
         words = texts = 0
         for tokens, line_ends in workers.stream(self.table.encode, read_blocks(self.path, BLOCK_BYTES)):
             ends = pieces.ends(line_ends)
+            numbers = np.arange(len(ends), dtype=np.int32)
+            if self.tag_lines:
+                owners, finished = texts + line_ends.searchsorted(ends - len(waiting)), texts + len(line_ends) - 1
+            else:
+                owners, finished = texts + numbers.astype(np.int64), texts + len(ends)
             tokens = np.concatenate([waiting, tokens])
             tokens, waiting = np.split(tokens, [len(tokens) - pieces.waiting])
-            yield Batch(tokens, ends, np.arange(texts, texts + len(ends), dtype=np.float64), words, texts + len(ends))
-            words, texts = words + len(tokens), texts + len(ends)
+            batch = Batch(tokens, ends, owners.astype(np.float64), words, finished)
+            if self.tag_lines:
+                spans = np.column_stack([numbers, numbers + np.int32(1)])
+                batch = batch._replace(tag_rows=owners.astype(np.int32), tag_spans=spans)
+            yield batch
+            words, texts = words + len(tokens), finished
 
     def close(self) -> None:
         self.scratch.close()

@@ -1,71 +1,56 @@
-"""gensim's `train` and its vocabulary scan, on this package's readers, threads and kernels."""
+"""gensim's `train`, on this package's readers, threads and kernels."""
 
-import math
-import os
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Sequence, Sized
 from contextlib import closing
-from pathlib import Path
 from time import perf_counter
-from types import FunctionType
 from typing import Any
 
 import numpy as np
-from gensim.models import Word2Vec as GensimWord2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 from numpy.typing import NDArray
 
-from ..objectives import Network, Objective
-from ..training.epoch import Kernel, Reader, Schedule, Tally, run_epoch
+from ..kernels.targets import NegativeSampling, Targets
+from ..objectives import OBJECTIVES, Layers, Network, Objective
+from ..training.epoch import Reader, Schedule, Tally, run_epoch
 from ..training.files import FilePath
 from ..training.progress import Progress
 from ..training.threads import Workers
+from ..training.trainer import Trainer
 from .affect import AffectSettings
-from .outputs import noise_frequencies
-
-LARGEST_NEGATIVE = 1_000_000
-
-
-def check_settings(alpha: float, min_alpha: float, vector_size: int, window: int, negative: int) -> None:
-    for name, rate in (("alpha", alpha), ("min_alpha", min_alpha)):
-        if not 0 <= rate < math.inf:
-            raise ValueError(f"{name} is a learning rate, so it must be finite and not negative, not {rate}")
-    for name, size in (("vector_size", vector_size), ("window", window)):
-        if size < 1:
-            raise ValueError(f"{name} must be at least 1, not {size}")
-    if not 0 <= negative <= LARGEST_NEGATIVE:
-        raise ValueError(f"negative must be from 0 to {LARGEST_NEGATIVE:,}, not {negative}")
+from .arrays import KEEP_ALWAYS, checked, noise_frequencies, tree_targets
+from .checks import ONE_PASS_ADVICE, check_corpus, check_settings
+from .vocabulary import Vocabulary
 
 
-class CorpusTraining(AffectSettings, GensimWord2Vec):
-    """A subclass supplies the reader and the kernel."""
+class Training(AffectSettings, Vocabulary):
+    """What Word2Vec and Doc2Vec share. Each supplies its network, reader and trainer."""
 
     alpha: float
     min_alpha: float
-    progress: bool | None
-    losses: list[dict[str, float]]
 
     def _network(self) -> Network:
         raise NotImplementedError
 
-    def _reader(self, corpus_iterable: Any, corpus_file: FilePath | None) -> Reader:
+    def _reader(self, corpus_iterable: Any, corpus_file: FilePath | None, passes: int) -> Reader:
         raise NotImplementedError
 
-    def _weights(self) -> dict[str, NDArray[np.float32]]:
-        """The matrices that training changes, checked."""
+    def _trainer(self, objective: Objective | None, compute_loss: bool) -> Trainer:
         raise NotImplementedError
 
-    def _kernel(self, objective: Objective | None, compute_loss: bool) -> tuple[Kernel, list[str]]:
-        """A kernel on the model's arrays, and the term to which each row of its losses belongs."""
-        raise NotImplementedError
+    def _set_added(
+        self, lexicon: Any, objective: str | None, affect_weight: float | None, relations: Any, progress: bool | None
+    ) -> None:
+        self._set_affect(self._network(), lexicon, objective, affect_weight, relations)
+        self.progress = progress
+        self.losses = []
+
+    def _adopt(self) -> None:
+        self._set_added(lexicon=None, objective=None, affect_weight=None, relations=None, progress=None)
+        self.compute_loss: bool = getattr(self, "compute_loss", False)  # gensim's oldest files lack it
 
     def prepare_weights(self, update: bool = False) -> None:
         super().prepare_weights(update=update)
         self._settle_affect(self._network())
-
-    def make_cum_table(self, domain: int = 2**31 - 1) -> None:
-        """gensim's table of cumulative noise frequencies, without its loop over words."""
-        cumulative = np.cumsum(noise_frequencies(self.wv, self.ns_exponent))
-        self.cum_table = np.rint(cumulative / (cumulative.max(initial=0) or 1) * domain).astype(np.uint32)
 
     def train(
         self,
@@ -89,11 +74,11 @@ class CorpusTraining(AffectSettings, GensimWord2Vec):
         """
         alpha = self.alpha if start_alpha is None else start_alpha
         min_alpha = self.min_alpha if end_alpha is None else end_alpha
-        check_settings(alpha, min_alpha, self.vector_size, self.window, self.negative)
+        check_settings(vars(self) | {"alpha": alpha, "min_alpha": min_alpha})
+        self._check_corpus_sanity(corpus_iterable, corpus_file, passes=epochs or 1)
         self.alpha, self.min_alpha = alpha, min_alpha
         self._check_training_sanity(epochs=epochs, total_examples=total_examples, total_words=total_words)
         assert epochs is not None
-        self._check_corpus_sanity(corpus_iterable, corpus_file, passes=epochs)
         self._weights()
         self.epochs = epochs
         compute_loss = self.compute_loss if compute_loss is None else compute_loss
@@ -105,7 +90,7 @@ class CorpusTraining(AffectSettings, GensimWord2Vec):
         objective = self._index_objective(self._network())
         started, tallies = perf_counter(), []
         with (
-            closing(self._reader(corpus_iterable, corpus_file)) as reader,
+            closing(self._reader(corpus_iterable, corpus_file, epochs)) as reader,
             closing(Progress(self.progress, report_delay)) as progress,
             Workers(self.workers, queue_factor) as workers,
         ):
@@ -138,10 +123,10 @@ class CorpusTraining(AffectSettings, GensimWord2Vec):
     ) -> Tally:
         started = perf_counter()
         weights = list(self._weights().values())
-        kernel, terms = self._kernel(objective, compute_loss)
+        trainer = self._trainer(objective, compute_loss)
         seed = int.from_bytes(self.random.bytes(8), "big")
         try:
-            tally = run_epoch(kernel, weights, reader, schedule, seed, workers, progress)
+            tally = run_epoch(trainer, weights, reader, schedule, seed, workers, progress)
         finally:
             self._clear_post_train()  # the vectors have moved, so cached norms are stale
         seconds = perf_counter() - started
@@ -150,7 +135,7 @@ class CorpusTraining(AffectSettings, GensimWord2Vec):
         totals = (tally.texts, schedule.total_texts, tally.words, schedule.total_words)
         self._log_epoch_end(schedule.epoch, *totals, tally.kept_words, seconds, is_corpus_file_mode=False)
         if compute_loss:
-            self._record_losses(terms, np.broadcast_to(tally.losses, (len(terms), 2)))
+            self._record_losses(trainer.terms, np.broadcast_to(tally.losses, (len(trainer.terms), 2)))
         return tally
 
     def _record_losses(self, terms: list[str], rows: NDArray[np.float64]) -> None:
@@ -161,32 +146,42 @@ class CorpusTraining(AffectSettings, GensimWord2Vec):
                 self.running_training_loss += total
         self.losses.append(means)
 
-    def _check_corpus_sanity(
-        self, corpus_iterable: Any = None, corpus_file: FilePath | None = None, passes: int = 1
-    ) -> None:
-        if (corpus_iterable is None) == (corpus_file is None):
-            raise TypeError("give either an iterable of texts or corpus_file, and not both")
-        if corpus_file is not None:
-            if not isinstance(corpus_file, str | os.PathLike) or not Path(corpus_file).is_file():
-                raise TypeError(f"corpus_file must be the path of a file, not {corpus_file!r}")
-        elif isinstance(corpus_iterable, str | os.PathLike):
-            raise TypeError("the corpus must be an iterable of texts; pass a path as corpus_file=")
-        elif not isinstance(corpus_iterable, Iterable):
-            raise TypeError(f"the corpus must be an iterable of texts, not {type(corpus_iterable).__name__}")
-        elif passes > 1 and _is_one_shot(corpus_iterable):
-            kind = type(corpus_iterable).__name__
-            raise TypeError(f"the corpus is a {kind}, but it must be read {passes} times. {ONE_PASS_ADVICE}")
+    def _check_corpus_sanity(self, corpus_iterable: Any = None, corpus_file: Any = None, passes: int = 1) -> None:
+        check_corpus(corpus_iterable, corpus_file, passes)
 
+    def _matrices(self, frozen: bool) -> dict[str, tuple[Any, tuple[int, int]]]:
+        """Each matrix that the kernel uses, with the shape that it should have."""
+        outputs = [name for name, used in (("syn1", self.hs), ("syn1neg", self.negative)) if used]
+        matrices = {name: (getattr(self, name, None), (len(self.wv), self.layer1_size)) for name in outputs}
+        return {"wv.vectors": (self.wv.vectors, (len(self.wv), self.vector_size)), **matrices}
 
-ONE_PASS_ADVICE = (
-    "An iterator or generator is spent after one pass: use a list, an object whose __iter__ starts afresh, "
-    "or corpus_file"
-)
+    def _weights(self, frozen: bool = False) -> dict[str, NDArray[np.float32]]:
+        return {name: checked(matrix, name, shape, frozen) for name, (matrix, shape) in self._matrices(frozen).items()}
 
+    def _layout(self) -> str:
+        return "apart" if self.sg else "mean" if self.cbow_mean else "sum"
 
-def _is_one_shot(corpus: Any) -> bool:
-    # An iterator with its own __iter__ written in Python may rewind itself there.
-    return isinstance(corpus, Iterator) and not isinstance(type(corpus).__iter__, FunctionType)
+    def _keep(self) -> NDArray[np.uint32]:
+        return np.asarray(self.wv.expandos["sample_int"]) if self.sample else np.full(len(self.wv), KEEP_ALWAYS)
+
+    def _corpus_weight(self) -> float:
+        return OBJECTIVES[self.objective].corpus_weight(self.affect_weight) if self.lexicon else 1
+
+    def _sources(self, objective: Objective | None) -> list[tuple[str, Targets]]:
+        """What each word trains against, with the name of its term."""
+        sources = []
+        if self.hs:
+            sources.append(("corpus", tree_targets(self.syn1, self.wv.expandos)))
+        if self.negative:
+            frequencies = noise_frequencies(self.wv.expandos["count"], self.ns_exponent)
+            sources.append(("corpus", noise := NegativeSampling(self.syn1neg, frequencies, self.negative)))
+        for _, targets in sources:
+            targets.gain = self._corpus_weight()
+        if objective:
+            locks = np.ascontiguousarray(self.wv.vectors_lockf, dtype=np.float32)
+            layers = Layers(self._network(), self.wv.vectors, locks, self.syn1neg, noise)
+            sources.append((objective.name, objective.targets(layers, self.affect_weight)))
+        return sources
 
 
 def _may_be_spent(corpus: Any) -> bool:

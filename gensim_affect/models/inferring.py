@@ -1,0 +1,74 @@
+"""Doc2Vec's vectors for new texts."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..objectives import Objective
+from ..training.inference import Inference
+from ..training.threads import worker_count
+from ..training.trainer import Trainer
+from .checks import check_settings
+from .training import Training
+
+KERNEL_SETTINGS = ("sample", "window", "shrink_windows", "negative", "ns_exponent", "cbow_mean", "cosine_scale")
+
+# Building a kernel takes longer than inferring a text. It is kept outside the model, which inference must not change.
+_frozen_trainers: "WeakKeyDictionary[Inferring, tuple[Any, Trainer]]" = WeakKeyDictionary()
+
+
+class Inferring(Training):
+    def _trainer(self, objective: Objective | None, compute_loss: bool, frozen: bool = False) -> Trainer:
+        raise NotImplementedError
+
+    def prepare_weights(self, update: bool = False) -> None:
+        _frozen_trainers.pop(self, None)  # an update changes the counts in place
+        super().prepare_weights(update=update)
+
+    def infer_vector(
+        self,
+        doc_words: Sequence[Hashable],
+        alpha: float | None = None,
+        min_alpha: float | None = None,
+        epochs: int | None = None,
+    ) -> NDArray[np.float32]:
+        """A vector for a new text: the same every time, and zeros if the model knows none of its words."""
+        vector: NDArray[np.float32] = self.infer_vectors([doc_words], alpha, min_alpha, epochs, workers=1)[0]
+        return vector
+
+    def infer_vectors(
+        self,
+        texts: Iterable[Sequence[Hashable]],
+        alpha: float | None = None,
+        min_alpha: float | None = None,
+        epochs: int | None = None,
+        workers: int | None = None,
+    ) -> NDArray[np.float32]:
+        """A row for each token list, identical to `infer_vector` of it. Arguments default to the model's."""
+        alpha = self.alpha if alpha is None else alpha
+        min_alpha = self.min_alpha if min_alpha is None else min_alpha
+        epochs = self.epochs if epochs is None else epochs
+        check_settings({"alpha": alpha, "min_alpha": min_alpha})
+        if epochs < 1:
+            raise ValueError(f"epochs must be at least 1, not {epochs}")
+        if not len(self.wv.vectors):
+            raise RuntimeError("build the vocabulary and train the model before inferring vectors")
+        # The middle of each epoch's rates in training, so that inferred and trained vectors are alike.
+        alphas = [alpha + (min_alpha - alpha) * (epoch + 0.5) / epochs for epoch in range(epochs)]
+        tags_each = self.dm_tag_count if self._layout() == "concat" else 1
+        inference = Inference(self._frozen_trainer(), self.vector_size, tags_each, self.seed, alphas)
+        return inference.vectors(
+            texts, self.wv.key_to_index, worker_count(self.workers if workers is None else workers)
+        )
+
+    def _frozen_trainer(self) -> Trainer:
+        # The kernel holds these arrays, so their ids are not reused while it is cached.
+        arrays = tuple(map(id, self._weights(frozen=True).values()))
+        state = (arrays, self._corpus_weight(), [getattr(self, name) for name in KERNEL_SETTINGS])
+        cached = _frozen_trainers.get(self)
+        if cached is None or cached[0] != state:
+            cached = _frozen_trainers[self] = (state, self._trainer(None, compute_loss=False, frozen=True))
+        return cached[1]

@@ -1,0 +1,78 @@
+"""Fits a vector to each new text, against a model that does not change."""
+
+from array import array
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from hashlib import blake2b
+from threading import Event
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernels.rows import Rows
+from ..kernels.tokens import append_ids
+from .batches import Batch
+from .epoch import check_not_diverged
+from .threads import Workers
+from .trainer import Trainer
+
+BATCH_TOKENS = 5000  # each trains for every epoch, so batches are small
+
+
+class Inference:
+    """Everything random about a text comes from its tokens and `seed`, never from its neighbours."""
+
+    def __init__(self, trainer: Trainer, size: int, tags_each: int, seed: int, alphas: Sequence[float]) -> None:
+        self.trainer = trainer
+        self.size = size
+        self.tags_each = tags_each
+        self.seed = str(seed).encode()
+        self.alphas = alphas
+        self.stopped = Event()
+
+    def vectors(
+        self, texts: Iterable[Sequence[Hashable]], index: dict[Hashable, int], workers: int
+    ) -> NDArray[np.float32]:
+        batches = self._batches(texts, index)
+        if workers == 1:
+            return np.concatenate(list(map(self._fit, batches)))
+        with Workers(workers) as pool:
+            try:
+                return np.concatenate(list(pool.stream(self._fit, batches)))
+            finally:
+                self.stopped.set()
+
+    def _batches(self, texts: Iterable[Sequence[Hashable]], index: dict[Hashable, int]) -> Iterator[Batch]:
+        ids, ends = array("i"), list[int]()
+        for text in texts:
+            if isinstance(text, str | bytes):
+                raise TypeError("a text must be a list of words, not a single string")
+            append_ids(ids, text.words if hasattr(text, "tags") else text, index)  # type: ignore[attr-defined]
+            ends.append(len(ids))
+            if len(ids) + len(ends) >= BATCH_TOKENS:
+                yield Batch(np.frombuffer(ids, np.int32), np.array(ends, np.int32))
+                ids, ends = array("i"), []
+        yield Batch(np.frombuffer(ids, np.int32), np.array(ends, np.int32))
+
+    def _fit(self, batch: Batch) -> NDArray[np.float32]:
+        count = len(batch.ends)
+        vectors = np.zeros((count, self.size), dtype=np.float32)
+        streams = np.zeros(count, dtype=np.uint64)
+        for number, tokens in enumerate(np.split(batch.tokens, batch.ends)[:-1]):
+            if (tokens >= 0).any():
+                seed = int.from_bytes(blake2b(self.seed + tokens.tobytes(), digest_size=8).digest(), "little")
+                streams[number] = seed
+                vectors[number] = np.random.default_rng(seed).uniform(-1, 1, self.size) / self.size
+        if self.trainer.runs:
+            batch = self.trainer.runs.expand(batch)
+        rows = np.arange(count, dtype=np.int32).repeat(self.tags_each)
+        spans = (np.arange(count, dtype=np.int32)[:, None] + np.array([0, 1], np.int32)) * np.int32(self.tags_each)
+        tags = Rows(vectors)
+        for alpha in self.alphas:
+            if self.stopped.is_set():
+                break
+            self.trainer.kernel.train(
+                batch.tokens, batch.ends, np.full(count, alpha, np.float32), streams, tags, rows, spans
+            )
+            streams += np.uint64(1 << 40)  # past the longest text
+        check_not_diverged([vectors])
+        return vectors
