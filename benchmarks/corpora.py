@@ -5,6 +5,7 @@ import random
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,18 +20,25 @@ def read_lines(path: Path) -> list[str]:
     return lzma.decompress(path.read_bytes()).decode().removesuffix("\n").split("\n")
 
 
-def reviews(data: Path) -> list[tuple[str, str, str]]:
-    """Split, label and text of the 100,000 IMDB reviews. Shuffled, because the files are sorted by label."""
+class Review(NamedTuple):
+    split: str
+    number: int  # within its split and label; reviews of one film are neighbours
+    label: str
+    text: str
+
+
+def reviews(data: Path) -> list[Review]:
+    """The 100,000 IMDB reviews. Shuffled, because the files are sorted by label."""
     rows = []
     for split in ("train", "test", "unsup"):
         cells = (line.split("\t") for line in read_lines(data / f"imdb/{split}.tsv.xz")[1:])
-        rows += [(split, label, text) for _, label, _, text in cells]
+        rows += [Review(split, int(re.findall(r"\d+", name)[0]), label, text) for name, label, _, text in cells]
     random.Random(0).shuffle(rows)
     return rows
 
 
 def imdb(data: Path) -> Iterator[list[str]]:
-    return (tokenise(text) for _, _, text in reviews(data))
+    return (tokenise(review.text) for review in reviews(data))
 
 
 def wikipedia(data: Path) -> Iterator[list[str]]:
@@ -39,7 +47,7 @@ def wikipedia(data: Path) -> Iterator[list[str]]:
 
 def large_vocabulary(data: Path) -> Iterator[list[str]]:
     """A tenth of IMDB, then made-up words, five of each, up to a vocabulary of about 500,000."""
-    yield from (tokenise(text) for _, _, text in reviews(data)[:10_000])
+    yield from (tokenise(review.text) for review in reviews(data)[:10_000])
     for numbers in np.random.default_rng(0).permutation(np.arange(480_000).repeat(5)).reshape(-1, 100):
         yield [f"w{number}" for number in numbers]
 
