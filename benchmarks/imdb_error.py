@@ -22,18 +22,13 @@ from sklearn.preprocessing import normalize
 from gensim_affect import Doc2Vec
 
 DBOW = {"dm": 0, "lexicon": None}
-POLARITY = {"dm": 0, "lexicon": "vader", "objective": "polarity"}
 # A case is one model, or several whose vectors are joined.
 CASES = {
     "dbow": [DBOW],
-    "dbow-default": [{"dm": 0}],
-    "dbow-polarity": [POLARITY],
-    "dm": [{"lexicon": None}],
-    "dm-default": [{}],
-    "ordered": [{"dm_ordered": True, "window": 10, "lexicon": None}],
-    "ngrams-dot": [DBOW | {"ngrams": 3, "cosine_scale": 0}],
+    "dbow-polarity": [{"dm": 0, "lexicon": "vader", "objective": "polarity"}],
+    "dm": [{}],
     "ngrams": [DBOW | {"ngrams": 3}],
-    "recipe": [DBOW | {"ngrams": 3, "vector_size": 256}],
+    "recipe": [DBOW | {"ngrams": 3, "min_count": 2, "alpha": 0.01}, DBOW | {"ngrams": 3, "cosine_scale": 0}],
 }
 
 
