@@ -1,7 +1,7 @@
 """Word and document vectors that know affect, in gensim's own classes."""
 
 from .lexicon import Lexicon
-from .models import Doc2Vec, Word2Vec
+from .models import Cooccurrences, Doc2Vec, GloVe, Word2Vec
 
 __version__ = "0.1.0"
-__all__ = ["Doc2Vec", "Lexicon", "Word2Vec"]
+__all__ = ["Cooccurrences", "Doc2Vec", "GloVe", "Lexicon", "Word2Vec"]

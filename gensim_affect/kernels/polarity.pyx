@@ -6,7 +6,8 @@ cimport cython
 from libc.math cimport fabsf, isnan, sqrt
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-from .simd cimport Primitives
+from .simd cimport Primitives, chosen_primitives
+from .splitmix cimport next_random
 from .targets cimport Targets
 
 
@@ -82,6 +83,21 @@ cdef class PolarityPairs(Targets):
             shares[:] = [-own * cosine, own * ratio, other / ratio, -other * cosine]
             primitives.mix_pair(rows[0], rows[at], shares, size)
         return loss
+
+    def sweep(self, float alpha, uint64_t seed):
+        """Take one step for each word, outside any text. Returns the summed loss and the number of pairs."""
+        cdef size_t[::1] rows = np.zeros(self.most + 1, dtype=np.uintp)
+        cdef float[::1] weights = np.zeros(self.most + 1, dtype=np.float32)
+        cdef Py_ssize_t word, count, pairs = 0
+        cdef double loss = 0
+        if not self.writable:
+            raise ValueError("the vectors are read-only")
+        with nogil:
+            for word in range(self.words):
+                count = self.plan(<int32_t>word, next_random(&seed), <float **>&rows[0], &weights[0])
+                loss += self.step(chosen_primitives(), <float **>&rows[0], &weights[0], count, alpha)
+                pairs += max(count - 1, 0)
+        return loss, pairs
 
     cdef float lock(self, const float *row) noexcept nogil:
         return self.locks[self.number(row) % self.locks.shape[0]]

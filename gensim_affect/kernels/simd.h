@@ -13,6 +13,7 @@
 #define BLOCK_INPUTS 16
 #define BLOCK_OUTPUTS 6 /* six rows and their six changes fit in AVX2's sixteen registers */
 #define SCORE_STRIDE 8  /* floats from one input's scores to the next one's */
+#define FACTOR_STRIDE 16 /* floats in the widest vector register */
 #define SCORE_LIMIT 16.0f
 #define GRADIENT_LIMIT 4.0f
 #define SQUARE_FLOOR 0.1f
@@ -31,6 +32,18 @@ typedef struct {
     float odds[BLOCK_INPUTS * SCORE_STRIDE]; /* result: each pair's loss is log(1 + odds) */
 } Block;
 
+/* One cell of GloVe's matrix, and how to step towards it. */
+typedef struct {
+    float log_count, weight, alpha;
+    ptrdiff_t size; /* a multiple of FACTOR_STRIDE */
+} Cell;
+
+/* A word's or a context's parameters. AdaGrad's sums of squares follow the vector, and the bias. */
+typedef struct {
+    float *vector, *bias;
+    float lock;
+} Factor;
+
 typedef struct {
     const char *name;
     void (*learn)(Block *block);
@@ -41,6 +54,7 @@ typedef struct {
     void (*sum_rows)(float *sum, float **rows, ptrdiff_t count, float scale, ptrdiff_t size);
     void (*add_to_rows)(float **rows, const float *scales, ptrdiff_t count, const float *addend,
                         ptrdiff_t size);
+    float (*fit_cell)(const Cell *cell, const Factor *word, const Factor *context);
 } Primitives;
 
 #if defined(__GNUC__)

@@ -3,6 +3,7 @@ cdef extern from "simd.h" nogil:
         BLOCK_INPUTS
         BLOCK_OUTPUTS
         SCORE_STRIDE
+        FACTOR_STRIDE
 
     ctypedef struct Block:
         float **inputs
@@ -15,6 +16,15 @@ cdef extern from "simd.h" nogil:
         Py_ssize_t size
         float alpha, gain
         float odds[BLOCK_INPUTS * SCORE_STRIDE]
+
+    ctypedef struct Cell:
+        float log_count, weight, alpha
+        Py_ssize_t size
+
+    ctypedef struct Factor:
+        float *vector
+        float *bias
+        float lock
 
     ctypedef struct Primitives:
         const char *name
@@ -29,6 +39,7 @@ cdef extern from "simd.h" nogil:
         void (*add_to_rows)(
             float **rows, const float *scales, Py_ssize_t count, const float *addend, Py_ssize_t size
         ) noexcept nogil
+        float (*fit_cell)(const Cell *cell, const Factor *word, const Factor *context) noexcept nogil
 
     int supported_primitives(const Primitives **found)
     void prefetch(const void *address)

@@ -8,6 +8,8 @@
 #define OP(name) _mm256_##name##_ps
 #define splat _mm256_set1_ps
 #define mul_add _mm256_fmadd_ps
+#define inverse_root _mm256_rsqrt_ps
+#define sum_lanes sum_eight
 #define in_register(value) __asm__("" : "+v"(value))
 
 INLINE __m256i first_lanes(int count) {
@@ -24,6 +26,12 @@ INLINE void NAMED(store)(float *to, vec value, int count) {
 }
 
 INLINE vec NAMED(load_weights)(const float *from, int at) { return OP(loadu)(from); }
+
+INLINE float sum_eight(vec v) {
+    __m128 four = _mm_add_ps(_mm256_castps256_ps128(v), _mm256_extractf128_ps(v, 1));
+    __m128 two = _mm_add_ps(four, _mm_movehl_ps(four, four));
+    return _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)));
+}
 
 INLINE vec NAMED(sum_each)(const vec *v) {
     vec low = OP(hadd)(OP(hadd)(v[0], v[1]), OP(hadd)(v[2], v[3]));

@@ -8,6 +8,8 @@
 #define OP(name) _mm512_##name##_ps
 #define splat _mm512_set1_ps
 #define mul_add _mm512_fmadd_ps
+#define inverse_root _mm512_rsqrt14_ps
+#define sum_lanes _mm512_reduce_add_ps
 #define in_register(value) __asm__("" : "+v"(value))
 
 INLINE vec NAMED(load)(const float *from, int count) {

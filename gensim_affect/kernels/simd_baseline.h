@@ -25,6 +25,12 @@ ARITHMETIC(quad_add, +)
 ARITHMETIC(quad_mul, *)
 ARITHMETIC(quad_div, /)
 LANEWISE(quad_sqrt, (Quad a), sqrtf(a.lane[k]))
+#if defined(__GNUC__) && defined(__SSE__) /* sqrtf may set errno, which stops it from being vectorised */
+#include <xmmintrin.h>
+INLINE Quad quad_inverse_root(Quad a) { return (Quad){_mm_rsqrt_ps(a.lane)}; }
+#else
+LANEWISE(quad_inverse_root, (Quad a), 1 / sqrtf(a.lane[k]))
+#endif
 LANEWISE(quad_min, (Quad a, Quad b), a.lane[k] < b.lane[k] ? a.lane[k] : b.lane[k])
 LANEWISE(quad_max, (Quad a, Quad b), a.lane[k] > b.lane[k] ? a.lane[k] : b.lane[k])
 LANEWISE(quad_load_part, (const float *from, int count), k < count ? from[k] : 0.0f)
@@ -47,4 +53,6 @@ INLINE void NAMED(store)(float *to, Quad value, int count) {
 #define OP(name) quad_##name
 #define in_register(value) (void)0
 #define splat quad_splat
+#define inverse_root quad_inverse_root
+#define sum_lanes(v) (((v).lane[0] + (v).lane[1]) + ((v).lane[2] + (v).lane[3]))
 #define mul_add(a, b, c) quad_add(quad_mul(a, b), c)

@@ -211,9 +211,37 @@ static TARGET void NAMED(add_to_rows)(float **rows, const float *scales, ptrdiff
     }
 }
 
+INLINE void NAMED(adagrad)(float *row, vec before, vec step, vec minus_lock, ptrdiff_t size) {
+    vec squares = load(row + size, LANES);
+    store(row, mul_add(OP(mul)(step, minus_lock), inverse_root(squares), before), LANES);
+    store(row + size, mul_add(step, step, squares), LANES);
+}
+
+/* GloVe's step, as Stanford's program takes it. Returns the cell's error before the step. */
+static TARGET float NAMED(fit_cell)(const Cell *cell, const Factor *word, const Factor *context) {
+    float *a = word->vector, *b = context->vector, *biases[2] = {word->bias, context->bias};
+    const ptrdiff_t size = cell->size;
+    const vec a_lock = splat(-word->lock), b_lock = splat(-context->lock);
+    vec dot = splat(0.0f);
+    for (ptrdiff_t at = 0; at < size; at += LANES) dot = mul_add(load(a + at, LANES), load(b + at, LANES), dot);
+    const float error = sum_lanes(dot) + (biases[0][0] + biases[1][0] - cell->log_count);
+    const float gradient = cell->weight * error;
+    const vec rate = splat(gradient * cell->alpha);
+    for (ptrdiff_t at = 0; at < size; at += LANES) {
+        vec x = load(a + at, LANES), y = load(b + at, LANES);
+        NAMED(adagrad)(a + at, x, OP(mul)(rate, y), a_lock, size);
+        NAMED(adagrad)(b + at, y, OP(mul)(rate, x), b_lock, size);
+    }
+    UNROLL for (int k = 0; k < 2; k++) {
+        biases[k][0] -= gradient / sqrtf(biases[k][1]);
+        biases[k][1] += gradient * gradient;
+    }
+    return error;
+}
+
 static const Primitives NAMED(primitives) = {
     LABEL, NAMED(learn), NAMED(infer), NAMED(learn_cosine), NAMED(pair_products), NAMED(mix_pair),
-    NAMED(sum_rows), NAMED(add_to_rows),
+    NAMED(sum_rows), NAMED(add_to_rows), NAMED(fit_cell),
 };
 
 #undef load
@@ -228,4 +256,6 @@ static const Primitives NAMED(primitives) = {
 #undef OP
 #undef splat
 #undef mul_add
+#undef inverse_root
+#undef sum_lanes
 #undef in_register

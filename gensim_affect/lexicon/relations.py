@@ -62,12 +62,13 @@ def each_group(relations: Relations) -> Iterator[Sequence[Any]]:
         yield from map(str.split, gzip.decompress(packed.read()).decode().splitlines())
 
 
-def related_pairs(relations: Relations, words: Sequence[Hashable]) -> NDArray[np.int32]:
+def related_pairs(relations: Relations, words: Sequence[Hashable], kinds: Sequence[str] = KINDS) -> NDArray[np.int32]:
     """Every ordered pair of positions in `words` that are related, once each and sorted."""
     matcher = Matcher(words)
     find = matcher.positions.get if relations == "wordnet" else matcher.find  # WordNet's words are plain already
     pairs: list[tuple[int, int]] = []
     for group in each_group(relations):
-        pairs += combinations({position for position in map(find, group[1:]) if position is not None}, 2)
+        if group[0] in kinds:
+            pairs += combinations({position for position in map(find, group[1:]) if position is not None}, 2)
     one_way = np.array(pairs, dtype=np.int32).reshape(-1, 2)
     return np.unique(np.concatenate([one_way, one_way[:, ::-1]]), axis=0)

@@ -1,6 +1,8 @@
 """The models, under the names that ``gensim.models`` gives them."""
 
+from .cooccurrences import Cooccurrences
 from .doc2vec import Doc2Vec
+from .glove import GloVe
 from .word2vec import Word2Vec
 
-__all__ = ["Doc2Vec", "Word2Vec"]
+__all__ = ["Cooccurrences", "Doc2Vec", "GloVe", "Word2Vec"]

@@ -24,10 +24,16 @@ class AffectSettings:
     lexicon: Lexicon | None
     relations: Relations | None
 
-    def _set_affect(
-        self, network: Network, lexicon: Any, objective: str | None, affect_weight: float | None, relations: Any
+    def _network(self) -> Network:
+        raise NotImplementedError
+
+    def _set_added(
+        self, lexicon: Any, objective: str | None, affect_weight: float | None, relations: Any, progress: bool | None
     ) -> None:
         """Check the arguments and read any files now, so that a mistake costs no pass over the corpus."""
+        self.progress = progress
+        self.losses: list[dict[str, float]] = []
+        network = self._network()
         defaults = list(OBJECTIVES)[:1] if _is_auto(lexicon) else OBJECTIVES
         self.objective = objective or min(defaults, key=lambda name: bool(OBJECTIVES[name].obstacle(network)))
         if self.objective not in OBJECTIVES:
@@ -39,21 +45,21 @@ class AffectSettings:
         self.relations = None if relations is None or _is_auto(relations) else as_relations(relations)
         # What is left to settle once there is a vocabulary.
         self._unsettled: dict[str, bool] | None = {
-            "auto_lexicon": _is_auto(lexicon),
+            "auto_lexicon": _is_auto(lexicon) and kind.needs_lexicon,
             "auto_relations": _is_auto(relations),
             "objective_given": objective is not None,
         }
         if objective is not None and (obstacle := kind.obstacle(network)):
             raise ValueError(f"objective={objective!r} cannot act: {obstacle}")
 
-    def _settle_affect(self, network: Network) -> None:
+    def _settle_affect(self) -> None:
         """Decide what "auto" means. Only the first vocabulary counts, so that updates keep the objective."""
         if self._unsettled and len(self.wv):
-            self._settle(network, **self._unsettled)
+            self._settle(self._network(), **self._unsettled)
             self._unsettled = None
 
     def _settle(self, network: Network, auto_lexicon: bool, auto_relations: bool, objective_given: bool) -> None:
-        if self.lexicon is None and not auto_lexicon:
+        if not (self._has_affect() or auto_lexicon):
             return
         if self.lexicon is not None and not self.lexicon.coverage(self.wv).words:
             raise ValueError(
@@ -84,20 +90,26 @@ class AffectSettings:
                 "default only for an English vocabulary. Pass your own pairs as relations=, or relations='wordnet'"
             )
 
+    def _has_affect(self) -> bool:
+        return self.lexicon is not None or not OBJECTIVES[self.objective].needs_lexicon
+
+    def _corpus_weight(self) -> float:
+        return OBJECTIVES[self.objective].corpus_weight(self.affect_weight) if self._has_affect() else 1
+
     def _english_share(self) -> float:
         order = np.argsort(-self.wv.expandos["count"], kind="stable")
         return english_share(self.wv.index_to_key[row] for row in order)
 
-    def _index_objective(self, network: Network) -> Objective | None:
+    def _index_objective(self) -> Objective | None:
         """The objective for today's vocabulary, which `update=True` may have grown."""
-        self._settle_affect(network)
-        if self.lexicon is None:
+        self._settle_affect()
+        if not self._has_affect():
             return None
         kind = OBJECTIVES[self.objective]
         kind.check_weight(self.affect_weight)
-        if obstacle := kind.obstacle(network):
+        if obstacle := kind.obstacle(self._network()):
             raise ValueError(f"objective={self.objective!r} cannot act: {obstacle}")
-        if logger.isEnabledFor(logging.INFO):
+        if self.lexicon and logger.isEnabledFor(logging.INFO):
             words, share = self.lexicon.coverage(self.wv)
             logger.info(
                 "lexicon coverage: %i of its %i words, %.1f%% of the tokens", words, len(self.lexicon), 100 * share

@@ -10,7 +10,7 @@ from gensim.models.callbacks import CallbackAny2Vec
 from numpy.typing import NDArray
 
 from ..kernels.targets import NegativeSampling, Targets
-from ..objectives import OBJECTIVES, Layers, Network, Objective
+from ..objectives import Layers, Objective
 from ..training.epoch import Reader, Schedule, Tally, run_epoch
 from ..training.files import FilePath
 from ..training.progress import Progress
@@ -28,21 +28,11 @@ class Training(AffectSettings, Vocabulary):
     alpha: float
     min_alpha: float
 
-    def _network(self) -> Network:
-        raise NotImplementedError
-
     def _reader(self, corpus_iterable: Any, corpus_file: FilePath | None, passes: int) -> Reader:
         raise NotImplementedError
 
     def _trainer(self, objective: Objective | None, compute_loss: bool) -> Trainer:
         raise NotImplementedError
-
-    def _set_added(
-        self, lexicon: Any, objective: str | None, affect_weight: float | None, relations: Any, progress: bool | None
-    ) -> None:
-        self._set_affect(self._network(), lexicon, objective, affect_weight, relations)
-        self.progress = progress
-        self.losses = []
 
     def _adopt(self) -> None:
         self._set_added(lexicon=None, objective=None, affect_weight=None, relations=None, progress=None)
@@ -50,7 +40,7 @@ class Training(AffectSettings, Vocabulary):
 
     def prepare_weights(self, update: bool = False) -> None:
         super().prepare_weights(update=update)
-        self._settle_affect(self._network())
+        self._settle_affect()
 
     def train(
         self,
@@ -87,7 +77,7 @@ class Training(AffectSettings, Vocabulary):
 
         for callback in callbacks:
             callback.on_train_begin(self)
-        objective = self._index_objective(self._network())
+        objective = self._index_objective()
         started, tallies = perf_counter(), []
         with (
             closing(self._reader(corpus_iterable, corpus_file, epochs)) as reader,
@@ -163,9 +153,6 @@ class Training(AffectSettings, Vocabulary):
 
     def _keep(self) -> NDArray[np.uint32]:
         return np.asarray(self.wv.expandos["sample_int"]) if self.sample else np.full(len(self.wv), KEEP_ALWAYS)
-
-    def _corpus_weight(self) -> float:
-        return OBJECTIVES[self.objective].corpus_weight(self.affect_weight) if self.lexicon else 1
 
     def _sources(self, objective: Objective | None) -> list[tuple[str, Targets]]:
         """What each word trains against, with the name of its term."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..kernels.targets import Targets
 from ..lexicon import Lexicon
 from ..lexicon.relations import Relations
+from ..training.factors import Factors
 
 
 class Network(NamedTuple):
@@ -38,10 +39,11 @@ class Objective(ABC):
 
     name: ClassVar[str]
     default_weight: ClassVar[float]
+    needs_lexicon: ClassVar[bool] = True
     needs_relations: ClassVar[bool] = False
 
     @abstractmethod
-    def __init__(self, lexicon: Lexicon, relations: Relations | None, words: Sequence[Hashable]) -> None: ...
+    def __init__(self, lexicon: Lexicon | None, relations: Relations | None, words: Sequence[Hashable]) -> None: ...
 
     @staticmethod
     @abstractmethod
@@ -61,3 +63,7 @@ class Objective(ABC):
     @abstractmethod
     def targets(self, layers: Layers, weight: float) -> Targets:
         """The objective's step inside the kernel."""
+
+    @abstractmethod
+    def sweep(self, factors: Factors, weight: float, alpha: float, random: np.random.Generator) -> tuple[float, int]:
+        """The objective's steps for one epoch of GloVe. Returns the summed loss and the number of pairs."""

@@ -5,17 +5,21 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from ..kernels.polarity import PolarityPairs
-from ..kernels.targets import Targets
+from ..kernels.targets import NegativeSampling, Targets
 from ..lexicon import Lexicon
 from ..lexicon.relations import Relations
+from ..training.factors import Factors
 from .base import NO_OUTPUT_VECTORS, Layers, Network, Objective
+
+PARTNERS_PER_EPOCH = 100  # in GloVe, which has no noise words to take them from
 
 
 class Polarity(Objective):
     name = "polarity"
     default_weight = 0.12
 
-    def __init__(self, lexicon: Lexicon, relations: Relations | None, words: Sequence[Hashable]) -> None:
+    def __init__(self, lexicon: Lexicon | None, relations: Relations | None, words: Sequence[Hashable]) -> None:
+        assert lexicon is not None
         self.ratings = lexicon.ratings_for(words)
 
     @staticmethod
@@ -36,3 +40,10 @@ class Polarity(Objective):
             return PolarityPairs(layers.inputs, layers.locks, self.ratings, layers.noise, gain=weight)
         # Only output vectors can then move a document's vector.
         return PolarityPairs(layers.outputs, np.ones(1, np.float32), self.ratings, layers.noise, gain=weight)
+
+    def sweep(self, factors: Factors, weight: float, alpha: float, random: np.random.Generator) -> tuple[float, int]:
+        is_rated = ~np.isnan(self.ratings).all(axis=1)
+        with factors.editing_sums() as vectors:
+            partners = NegativeSampling(vectors, is_rated, PARTNERS_PER_EPOCH)
+            pairs = PolarityPairs(vectors, factors.locks, self.ratings, partners, gain=weight)
+            return pairs.sweep(alpha, int(random.integers(2**63)))

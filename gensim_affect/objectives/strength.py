@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..kernels.targets import Targets, WeightedRows
 from ..lexicon import Lexicon
 from ..lexicon.relations import Relations, related_pairs
+from ..training.factors import Factors
 from .base import NO_OUTPUT_VECTORS, Layers, Network, Objective
 
 logger = logging.getLogger(__name__)
@@ -16,6 +17,7 @@ logger = logging.getLogger(__name__)
 # A common verb has dozens of partners. Sampling them keeps the term cheaper than the step it joins.
 PARTNERS_PER_OCCURRENCE = 3
 LARGEST_WEIGHT = 1e6
+MARGIN = 4.0  # the distance at which GloVe stops parting a pair
 
 
 def strengths(first: NDArray[np.float32], second: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -31,21 +33,30 @@ class Strength(Objective):
     default_weight = 2.0
     needs_relations = True
 
-    def __init__(self, lexicon: Lexicon, relations: Relations | None, words: Sequence[Hashable]) -> None:
-        ratings = lexicon.ratings_for(words)
-        rated = np.flatnonzero(~np.isnan(ratings).all(axis=1))
-        pairs = rated[related_pairs(relations or [], [words[row] for row in rated.tolist()])]
-        weights = strengths(ratings[pairs[:, 0]], ratings[pairs[:, 1]])
-        pairs, self.weights = pairs[weights != 0], weights[weights != 0]
+    def __init__(self, lexicon: Lexicon | None, relations: Relations | None, words: Sequence[Hashable]) -> None:
+        pairs, self.weights = self.weighted_pairs(lexicon, relations or [], words)
+        self.pairs = pairs.astype(np.int32)
         self.starts = pairs[:, 0].searchsorted(np.arange(len(words) + 1))
-        self.partners = pairs[:, 1]
         if len(pairs):
-            logger.info("the strength term has %i pairs of rated, related words", len(pairs) // 2)
+            logger.info("the objective %r has %i pairs of related words", self.name, len(pairs) // 2)
         else:
             logger.warning(
-                "the lexicon has no effect: no two rated words of the vocabulary are known as synonyms or antonyms. "
-                "Pass pairs as relations="
+                "the objective %r has no effect: it finds no related words in the vocabulary to act on. "
+                "Pass pairs as relations=",
+                self.name,
             )
+
+    @staticmethod
+    def weighted_pairs(
+        lexicon: Lexicon | None, relations: Relations, words: Sequence[Hashable]
+    ) -> tuple[NDArray[np.integer], NDArray[np.float32]]:
+        """Sorted pairs of rows, and their strengths."""
+        assert lexicon is not None
+        ratings = lexicon.ratings_for(words)
+        rated = np.flatnonzero(~np.isnan(ratings).all(axis=1))
+        pairs = rated[related_pairs(relations, [words[row] for row in rated.tolist()])]
+        weights = strengths(ratings[pairs[:, 0]], ratings[pairs[:, 1]])
+        return pairs[weights != 0], weights[weights != 0]
 
     @staticmethod
     def obstacle(network: Network) -> str | None:
@@ -60,15 +71,19 @@ class Strength(Objective):
     @staticmethod
     def check_weight(weight: float) -> None:
         if not 0 <= weight <= LARGEST_WEIGHT:
-            raise ValueError(f"affect_weight for 'strength' must be from 0 to {LARGEST_WEIGHT:,.0f}, not {weight}")
+            raise ValueError(f"affect_weight must be from 0 to {LARGEST_WEIGHT:,.0f}, not {weight}")
 
     def targets(self, layers: Layers, weight: float) -> Targets:
         return WeightedRows(
             layers.outputs,
             self.starts,
-            self.partners,
+            self.pairs[:, 1],
             self.weights,
             most=PARTNERS_PER_OCCURRENCE,
             gain=weight,
             own_vector=True,
         )
+
+    def sweep(self, factors: Factors, weight: float, alpha: float, random: np.random.Generator) -> tuple[float, int]:
+        order = random.permutation(len(self.pairs))
+        return factors.kernel.relate(*self.pairs[order].T, self.weights[order], weight * alpha, MARGIN), len(order)

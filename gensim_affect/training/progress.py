@@ -10,12 +10,13 @@ logger = logging.getLogger(__name__)
 
 
 class Progress:
-    def __init__(self, show: bool | None, log_every: float) -> None:
+    def __init__(self, show: bool | None, log_every: float, task: str = "training", unit: str = "words") -> None:
         """With `show=None` the bar appears on a terminal or in a notebook."""
         if show is None and "ipykernel" in sys.modules:
             show = True
         hide = None if show is None else not show
-        self.bar = tqdm(desc="training", unit=" words", unit_scale=True, disable=hide)
+        self.bar = tqdm(desc=task, unit=f" {unit}", unit_scale=True, disable=hide)
+        self.task, self.unit = task, unit
         self.log_every = log_every
         self.words = 0
         self.started = self.logged = monotonic()
@@ -30,7 +31,8 @@ class Progress:
         now = monotonic()
         if now - self.logged > self.log_every:
             self.logged = now
-            logger.info("trained %.1f%%, at %.0f words/s", 100 * share, self.words / (now - self.started))
+            rate = self.words / (now - self.started)
+            logger.info("%s: %.1f%% done, at %.0f %s/s", self.task, 100 * share, rate, self.unit)
 
     def close(self) -> None:
         self.bar.close()

@@ -1,0 +1,6 @@
+import numpy as np
+from numpy.typing import NDArray
+
+class Occurrences:
+    def __init__(self, tokens: NDArray[np.int32], words: int, window: int, counted: int = 0) -> None: ...
+    def cells(self, first: int, end: int) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]]: ...

@@ -1,0 +1,180 @@
+"""The Cooccurrences class."""
+
+import os
+import pickle
+from collections.abc import Hashable, Mapping
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+import smart_open
+from gensim.utils import keep_vocab_item
+
+from ..training import matrices
+from ..training.cells import CELL, CellStore
+from ..training.counting import Budget, count_cells
+from ..training.epoch import Reader
+from ..training.files import FilePath, FileReader, count_file
+from ..training.iterables import IterableReader, Scan, Texts, TrimRule, count_texts
+from ..training.matrices import Counted
+from ..training.progress import Progress
+from ..training.threads import Workers, worker_count
+from .checks import ONE_PASS_ADVICE, check_corpus
+
+FORMAT_VERSION = 1
+MARK = b"gensim_affect co-occurrences\n"
+MEMORY_MB = 2048
+WIDEST_WINDOW = 10_000
+
+
+class Cooccurrences:
+    """How often words occur near each other, for any number of :class:`GloVe` models to train on.
+
+    A pair adds 1 / distance. Words rarer than `min_count` are dropped first, and a window never
+    crosses from one text to the next. Past `memory_mb`, counts go to a temporary file with no name.
+    """
+
+    __module__ = "gensim_affect"
+
+    def __init__(
+        self,
+        sentences: Texts | None = None,
+        corpus_file: FilePath | None = None,
+        window: int = 10,
+        min_count: int = 5,
+        workers: int = 3,
+        *,
+        memory_mb: float = MEMORY_MB,
+        progress: bool | None = None,
+    ) -> None:
+        check_corpus(sentences, corpus_file, passes=2)
+        check_window(window)
+        budget = Budget.of(memory_mb)
+        counts = frequent_words(scan_words(sentences, corpus_file, workers).counts, min_count)
+        self._counted = count_pairs(sentences, corpus_file, counts, window, budget, workers, progress)
+
+    @classmethod
+    def from_matrix(
+        cls,
+        matrix: Any,
+        dictionary: Mapping[Any, int],
+        counts: Mapping[Any, int] | None = None,
+        *,
+        memory_mb: float = MEMORY_MB,
+    ) -> "Cooccurrences":
+        """From a scipy sparse matrix and a dict of word to row, as glove-python's ``Corpus`` holds.
+
+        A triangular matrix stands for a symmetric one. Without `counts`, a word's count is the sum of its cells.
+        """
+        return cls._of(matrices.from_matrix(matrix, dictionary, counts, Budget.of(memory_mb).kept_bytes))
+
+    @classmethod
+    def read_stanford(
+        cls, vocabulary: FilePath, cooccurrences: FilePath, *, memory_mb: float = MEMORY_MB
+    ) -> "Cooccurrences":
+        """From the files that Stanford's ``vocab_count`` and ``cooccur`` (or ``shuffle``) write."""
+        return cls._of(matrices.from_stanford(vocabulary, cooccurrences, Budget.of(memory_mb).kept_bytes))
+
+    @classmethod
+    def _of(cls, counted: Counted) -> "Cooccurrences":
+        made = cls.__new__(cls)
+        made._counted = counted
+        return made
+
+    @property
+    def word_counts(self) -> dict[Any, int]:
+        """Each word's count, in the order of the matrix's rows."""
+        return dict(zip(self._counted.words, self._counted.word_counts.tolist(), strict=True))
+
+    def to_matrix(self) -> Any:
+        """The whole matrix, as a scipy ``csr_array``."""
+        from scipy.sparse import csr_array, tril
+
+        words, _, cells, mirrored = self._counted
+        every = np.concatenate([np.empty(0, CELL), *cells])
+        matrix = csr_array((every["count"], (every["row"], every["column"])), shape=(len(words), len(words)))
+        return csr_array(matrix + tril(matrix, -1).T) if mirrored else matrix
+
+    def save(self, path: FilePath) -> None:
+        words, word_counts, cells, mirrored = self._counted
+        blocks = iter(cells)  # fails if they are closed, before the file is overwritten
+        with smart_open.open(os.fspath(path), "wb") as file:
+            file.write(MARK)
+            pickle.dump(FORMAT_VERSION, file)
+            pickle.dump((words, word_counts.tolist(), mirrored, cells.lengths), file)
+            for block in blocks:
+                file.write(block.tobytes())
+
+    @classmethod
+    def load(cls, path: FilePath, *, memory_mb: float = MEMORY_MB) -> "Cooccurrences":
+        """Open what `save` wrote. It holds a pickle, so it must be trusted."""
+        cells = CellStore(Budget.of(memory_mb).kept_bytes)
+        with smart_open.open(os.fspath(path), "rb") as file:
+            if file.read(len(MARK)) != MARK:
+                raise ValueError(f"Cooccurrences.save did not write {path}")
+            if (version := pickle.load(file)) > FORMAT_VERSION:
+                raise ValueError(f"{path} is in format {version}, newer than this gensim_affect: upgrade the package")
+            words, word_counts, mirrored, lengths = pickle.load(file)
+            for length in lengths:
+                if len(data := file.read(length * CELL.itemsize)) < length * CELL.itemsize:
+                    raise ValueError(f"{path} is cut short")
+                cells.append(np.frombuffer(data, CELL))
+        return cls._of(Counted(words, np.array(word_counts, np.int64), cells, mirrored))
+
+    def close(self) -> None:
+        """Free the memory and the temporary file now."""
+        self._counted.cells.close()
+
+    def __enter__(self) -> "Cooccurrences":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Cooccurrences<{len(self._counted.words)} words, {len(self._counted.cells)} cells kept>"
+
+
+def check_window(window: int) -> None:
+    if window not in range(1, WIDEST_WINDOW + 1):
+        raise ValueError(f"window must be a whole number from 1 to {WIDEST_WINDOW:,}, not {window!r}")
+
+
+def scan_words(sentences: Texts | None, corpus_file: FilePath | None, workers: int) -> Scan:
+    if corpus_file is None:
+        assert sentences is not None
+        return count_texts(sentences, None, None, 100_000, "'sentences' item")
+    with Workers(workers) as pool:
+        return count_file(corpus_file, pool)
+
+
+def frequent_words(counts: Mapping[Any, int], min_count: int, trim_rule: TrimRule | None = None) -> dict[Any, int]:
+    """Commonest first."""
+    kept = [(word, count) for word, count in counts.items() if keep_vocab_item(word, count, min_count, trim_rule)]
+    return dict(sorted(kept, key=lambda item: -item[1]))
+
+
+def count_pairs(
+    sentences: Texts | None,
+    corpus_file: FilePath | None,
+    counts: Mapping[Hashable, int],
+    window: int,
+    budget: Budget,
+    workers: int,
+    progress: bool | None,
+) -> Counted:
+    if not counts:
+        raise ValueError("the vocabulary is empty: the corpus has no word that occurs min_count times")
+    words, word_counts = list(counts), np.fromiter(counts.values(), np.int64)
+    reader: Reader
+    if corpus_file is None:
+        assert sentences is not None
+        reader = IterableReader(sentences, {word: row for row, word in enumerate(words)}, batch_words=100_000)
+    else:
+        reader = FileReader(corpus_file, words, passes=1, tag_lines=True)
+    with closing(reader), closing(Progress(progress, 1, task="counting")) as shown:
+        cells = count_cells(reader, word_counts, int(window), budget, worker_count(workers), shown)
+    if not len(cells):
+        advice = f". Was the corpus read before? {ONE_PASS_ADVICE}" if corpus_file is None else ""
+        raise ValueError(f"no text has two words of the vocabulary, so there is nothing to count{advice}")
+    return Counted(words, word_counts, cells, mirrored=True)

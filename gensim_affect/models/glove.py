@@ -1,0 +1,282 @@
+"""GloVe, in gensim's idiom."""
+
+import logging
+import math
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from typing import Any
+
+import numpy as np
+from gensim.models import KeyedVectors
+from gensim.models.callbacks import CallbackAny2Vec
+from gensim.utils import SaveLoad
+from numpy.typing import NDArray
+
+from ..objectives import Network, Objective
+from ..training.counting import Budget
+from ..training.factors import CellTrainer, Factors, aligned, new_factors
+from ..training.files import FilePath
+from ..training.iterables import Texts, TrimRule
+from ..training.matrices import Counted
+from ..training.progress import Progress
+from ..training.threads import Workers, worker_count
+from .affect import AffectSettings
+from .arrays import checked
+from .checks import check_corpus, check_settings
+from .cooccurrences import MEMORY_MB, Cooccurrences, check_window, count_pairs, frequent_words, scan_words
+from .saving import Saving
+
+logger = logging.getLogger(__name__)
+
+
+class GloVe(Saving, AffectSettings, SaveLoad):
+    """Pennington, Socher and Manning's GloVe, with vectors that know affect.
+
+    Give `sentences`, `corpus_file` or `cooccurrences` to train at once; or call `build_vocab` and
+    `train`. Arguments that :class:`Word2Vec` also has mean the same.
+
+    Parameters
+    ----------
+    x_max, power
+        A cell with count x has the weight ``min(x / x_max, 1) ** power``.
+    alpha
+        AdaGrad's learning rate.
+    cooccurrences
+        :class:`Cooccurrences` to train on in place of a corpus. They bring their own window and vocabulary.
+    memory_mb
+        What counting and the counts may take. Past it they go to temporary files.
+
+    Attributes
+    ----------
+    wv
+        Word and context vectors summed, as gensim's own ``KeyedVectors``.
+    """
+
+    __module__ = "gensim_affect"  # saved models name the public path, so that modules can move
+    _stock_class = SaveLoad
+
+    def __init__(
+        self,
+        sentences: Texts | None = None,
+        corpus_file: FilePath | None = None,
+        vector_size: int = 100,
+        window: int = 10,
+        min_count: int = 5,
+        epochs: int = 15,
+        workers: int = 3,
+        seed: int = 1,
+        x_max: float = 10,
+        *,
+        alpha: float = 0.05,
+        power: float = 0.75,
+        max_final_vocab: int | None = None,
+        trim_rule: TrimRule | None = None,
+        memory_mb: float = MEMORY_MB,
+        cooccurrences: Cooccurrences | None = None,
+        compute_loss: bool = True,
+        callbacks: Sequence[CallbackAny2Vec] = (),
+        lexicon: Any = "auto",
+        objective: str | None = None,
+        affect_weight: float | None = None,
+        relations: Any = "auto",
+        progress: bool | None = None,
+    ) -> None:
+        self.vector_size, self.window, self.min_count, self.epochs = vector_size, window, min_count, epochs
+        self.workers, self.seed, self.x_max, self.alpha, self.power = worker_count(workers), seed, x_max, alpha, power
+        self.max_final_vocab, self.memory_mb, self.compute_loss = max_final_vocab, memory_mb, compute_loss
+        _check(vars(self))
+        self._set_added(lexicon, objective, affect_weight, relations, progress)
+        self.corpus_count = self.corpus_total_words = self.train_count = 0
+        self._forget_words()
+        if sentences is not None or corpus_file is not None or cooccurrences is not None:
+            _check_source(sentences, corpus_file, cooccurrences, passes=2)
+            self.build_vocab(sentences, corpus_file, trim_rule=trim_rule, cooccurrences=cooccurrences)
+            self.train(sentences, corpus_file, callbacks=callbacks, cooccurrences=cooccurrences)
+
+    @property
+    def word_vectors(self) -> NDArray[np.float32]:
+        return self.factors[:, 0, 0, : self.vector_size]
+
+    @property
+    def context_vectors(self) -> NDArray[np.float32]:
+        return self.factors[:, 1, 0, : self.vector_size]
+
+    def build_vocab(
+        self,
+        corpus_iterable: Texts | None = None,
+        corpus_file: FilePath | None = None,
+        update: bool = False,
+        trim_rule: TrimRule | None = None,
+        *,
+        cooccurrences: Cooccurrences | None = None,
+    ) -> None:
+        """Start from this corpus's words. With `update=True`, add them and keep what is trained."""
+        _check_source(corpus_iterable, corpus_file, cooccurrences, passes=1)
+        if cooccurrences is None:
+            counts, words, texts = scan_words(corpus_iterable, corpus_file, self.workers)
+        else:
+            counts = cooccurrences.word_counts
+            words, texts = sum(counts.values()), 0
+        known = self._word_counts() if update else {}
+        new = {word: count for word, count in counts.items() if word not in known}
+        new = frequent_words(new, self.min_count if cooccurrences is None else 0, trim_rule)
+        room = len(new) if self.max_final_vocab is None else max(self.max_final_vocab - len(known), 0)
+        totals = {word: count + counts.get(word, 0) for word, count in known.items()} | dict(list(new.items())[:room])
+        if not totals:
+            raise ValueError(f"the vocabulary is empty: none of the corpus's {words} words occurs min_count times")
+        if not update:
+            self._forget_words()
+        self.corpus_count, self.corpus_total_words = texts, words
+        self._grow(totals)
+        self._settle_affect()
+
+    def train(
+        self,
+        corpus_iterable: Texts | None = None,
+        corpus_file: FilePath | None = None,
+        total_examples: int | None = None,
+        total_words: int | None = None,
+        epochs: int | None = None,
+        *,
+        cooccurrences: Cooccurrences | None = None,
+        compute_loss: bool | None = None,
+        callbacks: Sequence[CallbackAny2Vec] = (),
+    ) -> None:
+        """Count the corpus's co-occurrences, unless they are given, and train on them.
+
+        `epochs` and `compute_loss` default to the constructor's. The totals are gensim's, and are not needed.
+        Raises FloatingPointError if training diverges; `wv` then keeps the last sound epoch's vectors.
+        """
+        epochs = self.epochs if epochs is None else epochs
+        _check(vars(self) | {"epochs": epochs})
+        _check_source(corpus_iterable, corpus_file, cooccurrences, passes=1)
+        if not len(self.wv):
+            raise RuntimeError("you must first build vocabulary before training the model")
+        self._factors()
+        with ExitStack() as stack:
+            if cooccurrences is None:
+                budget, words = Budget.of(self.memory_mb), self._word_counts()
+                counted = count_pairs(
+                    corpus_iterable, corpus_file, words, self.window, budget, self.workers, self.progress
+                )
+                stack.callback(counted.cells.close)
+            else:
+                counted = cooccurrences._counted
+            rows = self._rows_of(counted)
+            self.epochs = epochs
+            for callback in callbacks:
+                callback.on_train_begin(self)
+            objective = self._index_objective()
+            workers = stack.enter_context(Workers(self.workers))
+            progress = stack.enter_context(closing(Progress(self.progress, 1, unit="cells")))
+            for epoch in range(epochs):
+                for callback in callbacks:
+                    callback.on_epoch_begin(self)
+                _check(vars(self))  # callbacks may change settings
+                alpha = self.alpha * self._corpus_weight()
+                trainer = CellTrainer(self._factors(), *counted[2:], rows, self.x_max, self.power, alpha)
+                losses = self._run_epoch(epoch, trainer, objective, workers, progress)
+                logger.info("epoch %i of %i: mean losses %s", epoch + 1, epochs, losses)
+                if self.compute_loss if compute_loss is None else compute_loss:
+                    self.losses.append(losses)
+                for callback in callbacks:
+                    callback.on_epoch_end(self)
+        self.train_count += 1
+        self.add_lifecycle_event("train", msg=f"{self} for {epochs} epochs, lexicon={self.lexicon}")
+        for callback in callbacks:
+            callback.on_train_end(self)
+
+    def to_gensim(self) -> Any:
+        raise ValueError("gensim has no GloVe model. Save model.wv, which is its own KeyedVectors")
+
+    def __str__(self) -> str:
+        return f"GloVe<vocab={len(self.wv)}, vector_size={self.vector_size}, alpha={self.alpha}>"
+
+    def _network(self) -> Network:
+        return Network(has_output_vectors=True)
+
+    def _word_counts(self) -> dict[Any, int]:
+        return dict(zip(self.wv.index_to_key, self.wv.expandos.get("count", np.zeros(0)).tolist(), strict=True))
+
+    def _forget_words(self) -> None:
+        self.wv = KeyedVectors(self.vector_size)
+        self.wv.vectors_lockf = np.ones(1, dtype=np.float32)
+        self.factors, self.biases = new_factors(0, self.vector_size, self._random())
+        self.losses = []
+        self.epochs_done = 0
+
+    def _grow(self, counts: dict[Any, int]) -> None:
+        """Take these counts, of which the known words' come first."""
+        added = len(counts) - len(self.wv)
+        factors, biases = new_factors(added, self.vector_size, self._random(len(self.wv)))
+        sums = factors[:, :, 0, : self.vector_size].sum(axis=1)
+        self.factors, self.biases = np.concatenate([self.factors, factors]), np.concatenate([self.biases, biases])
+        if len(self.wv.vectors_lockf) > 1:
+            self.wv.vectors_lockf = np.pad(self.wv.vectors_lockf, (0, added), constant_values=1)
+        self.wv.vectors, self.wv.norms = np.concatenate([self.wv.vectors, sums]), None
+        self.wv.index_to_key = list(counts)
+        self.wv.key_to_index = {word: row for row, word in enumerate(counts)}
+        self.wv.expandos["count"] = np.fromiter(counts.values(), np.int64)
+        self.wv.allocate_vecattrs()
+
+    def _random(self, *purpose: int) -> np.random.Generator:
+        return np.random.default_rng([self.seed % 2**64, len(purpose), *purpose])
+
+    def _rows_of(self, counted: Counted) -> NDArray[np.int32] | None:
+        if not len(counted.cells):
+            raise ValueError("the co-occurrence matrix has no count above 0, so there is nothing to train on")
+        if counted.words == self.wv.index_to_key:
+            return None
+        rows = np.array([self.wv.key_to_index.get(word, -1) for word in counted.words], dtype=np.int32)
+        if not any(((rows[block["row"]] >= 0) & (rows[block["column"]] >= 0)).any() for block in counted.cells):
+            raise ValueError("the co-occurrences hold no pair of this model's words: use build_vocab(update=True)")
+        return rows
+
+    def _factors(self) -> Factors:
+        checked(self.wv.vectors, "wv.vectors", (len(self.wv), self.vector_size), frozen=False)
+        if len(self.factors) != len(self.wv):
+            raise ValueError("wv has gained or lost words: add words with build_vocab(update=True)")
+        if not (self.factors.flags.writeable and self.biases.flags.writeable):
+            raise ValueError("the model is read-only, as after load(path, mmap='r'). To train, load without mmap")
+        self.factors = aligned(self.factors)
+        return Factors(self.factors, self.biases, self.wv.vectors_lockf, self.vector_size)
+
+    def _run_epoch(
+        self, epoch: int, trainer: CellTrainer, objective: Objective | None, workers: Workers, progress: Progress
+    ) -> dict[str, float]:
+        factors, random = trainer.factors, self._random(self.epochs_done, 0)
+        factors.move_sums_to(self.wv.vectors)  # the user may have edited them
+        losses = {"corpus": 0.0}
+
+        def advance(cells: int, share: float) -> None:
+            progress.advance(cells, (epoch + share) / self.epochs)
+
+        def sweep() -> None:
+            if objective:
+                loss, pairs = objective.sweep(factors, self.affect_weight, self.alpha, random)
+                losses[objective.name] = loss / max(pairs, 1)
+
+        losses["corpus"] = trainer.run_epoch(random, workers, advance, sweep)
+        np.copyto(self.wv.vectors, factors.sums(), where=factors.locks[:, None] != 0)
+        self.wv.norms = None
+        self.epochs_done += 1
+        return losses
+
+
+def _check(settings: dict[str, Any]) -> None:
+    check_settings(settings)
+    check_window(settings["window"])
+    Budget.of(settings["memory_mb"])
+    if settings["epochs"] < 1:
+        raise ValueError(f"epochs must be at least 1, not {settings['epochs']}")
+    if not (0 < settings["x_max"] < math.inf and 0 <= settings["power"] < math.inf):
+        raise ValueError("x_max must be above 0, power must be at least 0, and both must be finite")
+
+
+def _check_source(sentences: Any, corpus_file: Any, cooccurrences: Any, passes: int) -> None:
+    if isinstance(sentences, Cooccurrences) or hasattr(sentences, "tocoo"):
+        raise TypeError("pass counts as cooccurrences=, and a matrix through Cooccurrences.from_matrix")
+    if cooccurrences is None:
+        check_corpus(sentences, corpus_file, passes)
+    elif sentences is not None or corpus_file is not None or not isinstance(cooccurrences, Cooccurrences):
+        raise TypeError("cooccurrences must be a Cooccurrences object, given in place of a corpus")

@@ -1,0 +1,116 @@
+"""GloVe's parameters, and one pass over the cells of a co-occurrence matrix."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernels.factors import STRIDE, FactorKernel
+from .cells import CellStore
+from .epoch import check_not_diverged
+from .threads import Workers
+
+TILE_CELLS = 1024  # trained in a row, while their vectors are in the cache
+BATCH_TILES = 64
+DIVERGED_LOSS = 100  # times the loss of a model that has learnt nothing
+
+
+class Factors:
+    """Works in place on a model's arrays, which `FactorKernel` describes."""
+
+    def __init__(
+        self, vectors: NDArray[np.float32], biases: NDArray[np.float32], locks: NDArray[np.float32], size: int
+    ) -> None:
+        self.locks = np.resize(np.asarray(locks, dtype=np.float32), len(vectors))
+        self.kernel = FactorKernel(vectors, biases, self.locks)
+        self.sides = vectors[:, :, 0, :size]
+
+    def sums(self) -> NDArray[np.float32]:
+        return np.add(self.sides[:, 0], self.sides[:, 1])
+
+    def move_sums_to(self, wanted: NDArray[np.float32]) -> None:
+        self.sides += ((wanted - self.sums()) / 2)[:, None]
+
+    @contextmanager
+    def editing_sums(self) -> Iterator[NDArray[np.float32]]:
+        yield (sums := self.sums())
+        self.move_sums_to(sums)
+
+
+def new_factors(count: int, size: int, random: np.random.Generator) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Vectors and biases that start as Stanford's do. The padding is 0, and stays so."""
+    vectors = np.ones((count, 2, 2, size + -size % STRIDE), dtype=np.float32)
+    biases = np.ones((count, 2, 2), dtype=np.float32)
+    vectors[:, :, 0, size:] = 0
+    for values in (vectors[:, :, 0, :size], biases[:, :, 0]):
+        values[:] = (random.random(values.shape, dtype=np.float32) - 0.5) / size
+    return vectors, biases
+
+
+def aligned(array: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The array, or a copy that starts on a cache line, so that no load straddles two."""
+    if array.ctypes.data % (4 * STRIDE) == 0:
+        return array
+    spare = np.empty(array.size + STRIDE, dtype=np.float32)
+    copy = spare[-spare.ctypes.data // 4 % STRIDE :][: array.size].reshape(array.shape)
+    copy[:] = array
+    return copy
+
+
+def shuffled_tiles(cells: CellStore, random: np.random.Generator) -> list[NDArray[np.int64]]:
+    """Batches of (block, start, stop). Shuffling single cells learns no better, and is four times slower."""
+    length = int(np.clip(len(cells) // 8192, 32, TILE_CELLS))
+    starts = [np.arange(0, total, length) for total in cells.lengths]
+    blocks, firsts = np.arange(len(starts)).repeat(list(map(len, starts))), np.concatenate(starts)
+    tiles = random.permutation(np.column_stack([blocks, firsts, firsts + length]))
+    return np.array_split(tiles, -(-len(tiles) // BATCH_TILES))
+
+
+@dataclass(frozen=True)
+class CellTrainer:
+    factors: Factors
+    cells: CellStore
+    mirrored: bool
+    rows: NDArray[np.int32] | None  # the model's row for each word of the cells, or -1; None if they are the same
+    x_max: float
+    power: float
+    alpha: float
+
+    def run_epoch(
+        self,
+        random: np.random.Generator,
+        workers: Workers,
+        advance: Callable[[int, float], None],
+        halfway: Callable[[], None],
+    ) -> float:
+        """Returns the mean loss. `advance` is told of cells done, and the share of the epoch."""
+        batches, totals = shuffled_tiles(self.cells, random), np.zeros(3)
+
+        def train(numbers: range) -> None:
+            for number, fit in zip(numbers, workers.stream(self._fit, map(batches.__getitem__, numbers)), strict=True):
+                totals[:] += fit
+                advance(fit[2], (number + 1) / len(batches))
+
+        train(range(len(batches) // 2))
+        halfway()
+        train(range(len(batches) // 2, len(batches)))
+        loss, untrained_loss, steps = totals.tolist()
+        check_not_diverged([self.factors.sides])
+        # AdaGrad can stop a run that has blown up while its values are still finite.
+        if not loss <= DIVERGED_LOSS * untrained_loss:
+            raise FloatingPointError("training diverged: the loss grew. Start again with a lower alpha.")
+        return float(loss / steps)
+
+    def _fit(self, tiles: NDArray[np.int64]) -> tuple[float, float, int]:
+        batch = np.frombuffer(b"".join(self.cells.read(*tile).data for tile in tiles.tolist()), self.cells.dtype)
+        rows, columns, counts = batch["row"], batch["column"], batch["count"]
+        if self.rows is not None:
+            rows, columns = self.rows[rows], self.rows[columns]
+            known = (rows >= 0) & (columns >= 0)
+            rows, columns, counts = rows[known], columns[known], counts[known]
+        logs = np.log(np.ascontiguousarray(counts))
+        weights = np.exp(np.minimum(logs - np.float32(np.log(self.x_max)), 0) * np.float32(self.power))
+        loss, steps = self.factors.kernel.fit(rows, columns, logs, weights, self.alpha, self.mirrored)
+        return loss, float((weights * (1 + logs * logs)).sum()), steps
