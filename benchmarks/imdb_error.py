@@ -28,7 +28,10 @@ CASES = {
     "dbow-polarity": [{"dm": 0, "lexicon": "vader", "objective": "polarity"}],
     "dm": [{}],
     "ngrams": [DBOW | {"ngrams": 3}],
-    "recipe": [DBOW | {"ngrams": 3, "min_count": 2, "alpha": 0.01}, DBOW | {"ngrams": 3, "cosine_scale": 0}],
+    "recipe": [
+        DBOW | {"ngrams": 3, "min_count": 3, "vector_size": 512, "alpha": 0.008, "epochs": 25},
+        DBOW | {"ngrams": 4, "min_count": 3, "vector_size": 128, "alpha": 0.015, "epochs": 15},
+    ],
 }
 
 

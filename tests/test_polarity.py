@@ -40,18 +40,6 @@ def test_the_corpus_gets_the_rest_of_the_weight():
     np.testing.assert_allclose(weighted.wv.vectors, Word2Vec(texts, alpha=0.005, lexicon=None, **options).wv.vectors)
 
 
-@pytest.mark.parametrize(
-    ("mode", "expected"),
-    [("dm", "strength"), ("dbow-words", "strength"), ("dbow", "polarity"), ("concat", "polarity"), ("dm-hs", None)],
-)
-def test_a_given_lexicon_gets_the_first_objective_that_can_act(news, mode, expected):
-    given, auto = Doc2Vec(lexicon="vader", **MODES[mode]), Doc2Vec(**MODES[mode])
-    for model in (given, auto):
-        model.build_vocab(tagged(news))
-    assert (given.objective if given.lexicon else None) == expected
-    assert bool(auto.lexicon) == (expected == "strength")
-
-
 def test_it_needs_no_relations_and_so_no_english():
     texts = [["der", "film", "war", word] for word in ("herrlich", "schlecht")] * 200
     model = Word2Vec(texts, sg=1, sample=0, lexicon={"herrlich": 1, "schlecht": -1}, affect_weight=0.9, **SMALL)

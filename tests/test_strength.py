@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from gensim_affect import Lexicon, Word2Vec
 from gensim_affect.objectives.strength import Strength, strengths
 
-SMALL = {"vector_size": 12, "workers": 1, "epochs": 2, "min_count": 1}
+SMALL = {"vector_size": 12, "workers": 1, "epochs": 2, "min_count": 1, "objective": "strength"}
 RATINGS = {"good": 0.8, "great": 0.9, "bad": -0.8, "awful": -0.9}
 PAIRS = [("good", "great"), ("bad", "awful"), ("good", "bad", "antonym"), ("great", "awful", "antonym")]
 REVIEWS = [["this", "film", "was", word, "overall"] for word in RATINGS] * 100
@@ -106,12 +106,10 @@ def test_german_gets_no_english_affect_even_after_an_english_update(news, caplog
     assert "English" in warning
 
 
-def test_a_german_lexicon_needs_its_own_relations(caplog):
+def test_a_german_lexicon_needs_its_own_relations():
     options = SMALL | {"lexicon": {"herrlich": 1, "schlecht": -1}, "compute_loss": True, "sample": 0}
-    assert Word2Vec(GERMAN, **options).relations is None
-    assert "relations=" in warnings(caplog)[0]
     with pytest.raises(ValueError, match="relations="):
-        Word2Vec(GERMAN, objective="strength", **options)
+        Word2Vec(GERMAN, **options)
     assert Word2Vec(GERMAN, relations=[("herrlich", "schlecht")], **options).losses[0]["strength"] > 0
 
 
@@ -122,22 +120,17 @@ def test_words_added_by_an_update_join_the_term():
     assert model.losses[1]["strength"] == 0 < model.losses[2]["strength"]
 
 
-def test_hierarchical_softmax_alone_warns_by_default(news, caplog):
-    assert Word2Vec(news, hs=1, negative=0, **SMALL).lexicon is None
-    assert "negative above 0" in warnings(caplog)[0]
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"lexicon": {"herrlich": 1, "schlecht": -1}}, "matches no word"),
-        ({"objective": "strength", "hs": 1, "negative": 0}, "negative above 0"),
-        ({"objective": "strength", "relations": None}, "relations="),
-        ({"objective": "strong"}, "must be 'strength'"),
+        ({"hs": 1, "negative": 0}, "negative above 0"),
+        ({"relations": None}, "relations="),
+        ({"objective": "strong"}, "must be one of"),
         ({"affect_weight": -1}, "affect_weight"),
         ({"affect_weight": np.nan}, "affect_weight"),
     ],
 )
 def test_affect_that_cannot_act_is_an_error(options, message):
     with pytest.raises(ValueError, match=message):
-        Word2Vec(REVIEWS, **SMALL, **options)
+        Word2Vec(REVIEWS, **SMALL | options)

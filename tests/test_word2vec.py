@@ -164,7 +164,7 @@ def test_callbacks_see_current_vectors_and_can_steer(news, tmp_path):
             self.events.append("end")
 
     watch = Watch()
-    Word2Vec(news, callbacks=[watch], **SMALL | {"epochs": 3})
+    Word2Vec(news, callbacks=[watch], **SMALL | {"epochs": 3, "lexicon": None})
     assert watch.events == ["train", "epoch", "epoch", "epoch", "end"]
     assert not np.array_equal(*watch.vectors[:2])
     assert np.array_equal(*watch.vectors[1:])

@@ -26,3 +26,19 @@ def topics(words_each=10, texts=200, length=30, seed=0):
 
 def tagged(texts):
     return [TaggedDocument(text, [number]) for number, text in enumerate(texts)]
+
+
+POSITIVE, NEGATIVE = ([f"{sign}{n}" for n in range(40)] for sign in ("pos", "neg"))
+SEEDS = dict.fromkeys(POSITIVE[:10], 0.8) | dict.fromkeys(NEGATIVE[:10], -0.8)
+
+
+def reviews(count=1500, positive_share=0.5, seed=0):
+    """Texts in a made-up language, and whether each is positive. Topics outweigh feeling, as in real reviews."""
+    rng = np.random.default_rng(seed)
+    labels, texts = rng.random(count) < positive_share, []
+    for is_positive in labels:
+        topic = rng.integers(4)
+        agrees = rng.random(8) < 0.9
+        polar = [(POSITIVE if is_positive == agree else NEGATIVE)[rng.integers(10) * 4 + topic] for agree in agrees]
+        texts.append(rng.permutation(polar + [f"topic{topic}_{n}" for n in rng.integers(30, size=16)]).tolist())
+    return texts, labels

@@ -4,7 +4,9 @@ import re
 from collections.abc import Hashable, Iterable
 from itertools import islice
 from string import punctuation
+from typing import Any
 
+import numpy as np
 from gensim.parsing.preprocessing import STOPWORDS
 
 from .relations import each_group
@@ -12,6 +14,12 @@ from .relations import each_group
 SAMPLED_WORDS = 2000
 ENGLISH_SHARE = 0.55
 ENDINGS = re.compile(r"(ies|ied|es|s|ed|ing|ly|er|est|'\w+)$")
+
+
+def vocabulary_english_share(vectors: Any) -> float:
+    """`english_share` of these ``KeyedVectors``. Without counts, they are taken to be commonest first."""
+    counts = vectors.expandos.get("count", np.zeros(len(vectors)))
+    return english_share(vectors.index_to_key[row] for row in np.argsort(-counts, kind="stable"))
 
 
 def english_share(commonest_first: Iterable[Hashable]) -> float:

@@ -114,6 +114,14 @@ class Lexicon(Mapping[Any, float]):
         counts = vectors.expandos.get("count", np.zeros(0))
         return Coverage(len(set(entries)), float(counts[rows].sum() / counts.sum()) if counts.sum() else np.nan)
 
+    def check_matches(self, vectors: Any) -> None:
+        """Raise ValueError if the lexicon rates no word of these ``KeyedVectors``."""
+        if not self.coverage(vectors).words:
+            raise ValueError(
+                f"the lexicon matches no word of the vocabulary: it rates words like {list(self)[:3]}, "
+                f"and the vocabulary has {vectors.index_to_key[:3]}. Check its language, the tokens and min_count"
+            )
+
     @property
     def _first(self) -> dict[Any, float]:
         return next(iter(self._ratings.values()))

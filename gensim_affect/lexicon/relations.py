@@ -1,8 +1,6 @@
 """Synonyms and antonyms: WordNet's, or the user's own."""
 
-import gzip
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from importlib.resources import files
 from itertools import combinations
 from typing import Any, Literal
 
@@ -10,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .matching import Matcher
+from .wordnet import WordNet
 
 KINDS = ("synonym", "antonym")
-WORDNET_TABLE = "data/wordnet.txt.gz"
 
 # A kind, then words of which every two are so related. Builtin types, since models save them.
 Group = tuple[Any, ...]
@@ -55,11 +53,7 @@ def wordnet_groups(reader: Any) -> list[Group]:
 
 
 def each_group(relations: Relations) -> Iterator[Sequence[Any]]:
-    if relations != "wordnet":
-        yield from relations
-        return
-    with (files(__package__) / WORDNET_TABLE).open("rb") as packed:
-        yield from map(str.split, gzip.decompress(packed.read()).decode().splitlines())
+    return WordNet().groups() if relations == "wordnet" else iter(relations)
 
 
 def related_pairs(relations: Relations, words: Sequence[Hashable], kinds: Sequence[str] = KINDS) -> NDArray[np.int32]:

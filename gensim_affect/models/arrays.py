@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ..kernels.targets import Targets, WeightedRows
 
@@ -27,7 +28,16 @@ def noise_frequencies(counts: NDArray[Any], exponent: float) -> NDArray[np.float
 
 
 def tree_targets(vectors: NDArray[np.float32], expandos: dict[str, Any]) -> Targets:
+    signs, points, starts = _paths(expandos)
+    return WeightedRows(vectors, starts, points, signs)
+
+
+def path_vectors(vectors: NDArray[np.float32], expandos: dict[str, Any]) -> NDArray[np.float32]:
+    """What hierarchical softmax has in place of a word's output vector: the direction that makes it likelier."""
+    return np.asarray(csr_array(_paths(expandos), shape=(len(vectors), len(vectors))) @ vectors)
+
+
+def _paths(expandos: dict[str, Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """Each word's path through gensim's Huffman tree, on which code 0 is the positive class."""
     points, codes = expandos["point"], expandos["code"]
-    starts = np.cumsum([0, *map(len, points)])
-    return WeightedRows(vectors, starts, np.concatenate(points), 1 - 2 * np.concatenate(codes).astype(np.float32))
+    return 1 - 2 * np.concatenate(codes).astype(np.float32), np.concatenate(points), np.cumsum([0, *map(len, points)])

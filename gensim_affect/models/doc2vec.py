@@ -25,21 +25,20 @@ from ..training.threads import Workers, worker_count
 from ..training.trainer import Trainer
 from .arrays import KEEP_ALWAYS, noise_frequencies
 from .checks import check_settings
-from .inferring import Inferring
 from .saving import Saving
 from .tags import TagCounts, add_numbered_rows, known_rows
+from .text_rating import TextRating
 from .vocabulary import copy_keys
 
 LONGEST_NGRAM = 10
 COSINE_SCALE = 6
 
 
-class Doc2Vec(Saving, Inferring, GensimDoc2Vec):
+class Doc2Vec(Saving, TextRating, GensimDoc2Vec):
     """gensim's Doc2Vec, faster, with affect, word order and n-grams.
 
     Every argument of :class:`gensim.models.doc2vec.Doc2Vec` keeps its position and meaning.
     `lexicon`, `objective`, `affect_weight`, `relations` and `progress` are as in :class:`Word2Vec`.
-    Where "strength" cannot act, a lexicon that you give uses "polarity", and "auto" gives none.
 
     Parameters
     ----------
@@ -55,7 +54,9 @@ class Doc2Vec(Saving, Inferring, GensimDoc2Vec):
 
     __module__ = "gensim_affect"  # saved models name the public path, so that modules can move
     _stock_class = GensimDoc2Vec
-    _added_attributes = ("dm_ordered", "ngrams", "cosine_scale", "ngram_keys", "ngram_counts", "syn1ngram")
+    _added_attributes = (
+        "dm_ordered", "ngrams", "cosine_scale", "ngram_keys", "ngram_counts", "syn1ngram", "_word_scores"
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -198,7 +199,8 @@ class Doc2Vec(Saving, Inferring, GensimDoc2Vec):
             return super().predict_output_word(context_words_list, topn)
         if not self.negative:
             raise RuntimeError("predict_output_word needs negative sampling")
-        rows = self.wv.vectors[[self.wv.get_index(w) for w in context_words_list if w in self.wv][-self.window :]]
+        known = [self.wv.get_index(word) for word in context_words_list if word in self.wv]
+        rows = self._corpus_vectors()[known[-self.window :]]
         if not len(rows):
             return None
         hidden = np.concatenate([rows[-2:].sum(axis=0), rows[:-2].sum(axis=0)])

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from typing import Any
 
@@ -20,16 +20,16 @@ from ..training.iterables import Texts, TrimRule
 from ..training.matrices import Counted
 from ..training.progress import Progress
 from ..training.threads import Workers, worker_count
-from .affect import AffectSettings
 from .arrays import checked
 from .checks import check_corpus, check_settings
 from .cooccurrences import MEMORY_MB, Cooccurrences, check_window, count_pairs, frequent_words, scan_words
+from .rating import Rating
 from .saving import Saving
 
 logger = logging.getLogger(__name__)
 
 
-class GloVe(Saving, AffectSettings, SaveLoad):
+class GloVe(Saving, Rating, SaveLoad):
     """Pennington, Socher and Manning's GloVe, with vectors that know affect.
 
     Give `sentences`, `corpus_file` or `cooccurrences` to train at once; or call `build_vocab` and
@@ -86,7 +86,7 @@ class GloVe(Saving, AffectSettings, SaveLoad):
         self.max_final_vocab, self.memory_mb, self.compute_loss = max_final_vocab, memory_mb, compute_loss
         _check(vars(self))
         self._set_added(lexicon, objective, affect_weight, relations, progress)
-        self.corpus_count = self.corpus_total_words = self.train_count = 0
+        self.corpus_count = self.corpus_total_words = 0
         self._forget_words()
         if sentences is not None or corpus_file is not None or cooccurrences is not None:
             _check_source(sentences, corpus_file, cooccurrences, passes=2)
@@ -164,6 +164,7 @@ class GloVe(Saving, AffectSettings, SaveLoad):
                 counted = cooccurrences._counted
             rows = self._rows_of(counted)
             self.epochs = epochs
+            self._unfinish()
             for callback in callbacks:
                 callback.on_train_begin(self)
             objective = self._index_objective()
@@ -179,6 +180,8 @@ class GloVe(Saving, AffectSettings, SaveLoad):
                 logger.info("epoch %i of %i: mean losses %s", epoch + 1, epochs, losses)
                 if self.compute_loss if compute_loss is None else compute_loss:
                     self.losses.append(losses)
+                if epoch == epochs - 1:
+                    self._finish(objective)
                 for callback in callbacks:
                     callback.on_epoch_end(self)
         self.train_count += 1
@@ -203,7 +206,8 @@ class GloVe(Saving, AffectSettings, SaveLoad):
         self.wv.vectors_lockf = np.ones(1, dtype=np.float32)
         self.factors, self.biases = new_factors(0, self.vector_size, self._random())
         self.losses = []
-        self.epochs_done = 0
+        self.epochs_done = self.train_count = 0
+        self._overwritten = None
 
     def _grow(self, counts: dict[Any, int]) -> None:
         """Take these counts, of which the known words' come first."""
@@ -252,9 +256,8 @@ class GloVe(Saving, AffectSettings, SaveLoad):
             progress.advance(cells, (epoch + share) / self.epochs)
 
         def sweep() -> None:
-            if objective:
-                loss, pairs = objective.sweep(factors, self.affect_weight, self.alpha, random)
-                losses[objective.name] = loss / max(pairs, 1)
+            if objective and (loss := objective.sweep(factors, self.affect_weight, self.alpha, random)) is not None:
+                losses[objective.name] = loss
 
         losses["corpus"] = trainer.run_epoch(random, workers, advance, sweep)
         np.copyto(self.wv.vectors, factors.sums(), where=factors.locks[:, None] != 0)
@@ -263,7 +266,7 @@ class GloVe(Saving, AffectSettings, SaveLoad):
         return losses
 
 
-def _check(settings: dict[str, Any]) -> None:
+def _check(settings: Mapping[str, Any]) -> None:
     check_settings(settings)
     check_window(settings["window"])
     Budget.of(settings["memory_mb"])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..objectives import Objective
-from ..training.inference import Inference
+from ..training.inference import Inference, text_batches
 from ..training.threads import worker_count
 from ..training.trainer import Trainer
 from .checks import check_settings
@@ -17,7 +17,7 @@ from .training import Training
 KERNEL_SETTINGS = ("sample", "window", "shrink_windows", "negative", "ns_exponent", "cbow_mean", "cosine_scale")
 
 # Building a kernel takes longer than inferring a text. It is kept outside the model, which inference must not change.
-_frozen_trainers: "WeakKeyDictionary[Inferring, tuple[Any, Trainer]]" = WeakKeyDictionary()
+_frozen_trainers: "WeakKeyDictionary[Inferring, tuple[Any, Trainer, Any]]" = WeakKeyDictionary()
 
 
 class Inferring(Training):
@@ -60,15 +60,14 @@ class Inferring(Training):
         alphas = [alpha + (min_alpha - alpha) * (epoch + 0.5) / epochs for epoch in range(epochs)]
         tags_each = self.dm_tag_count if self._layout() == "concat" else 1
         inference = Inference(self._frozen_trainer(), self.vector_size, tags_each, self.seed, alphas)
-        return inference.vectors(
-            texts, self.wv.key_to_index, worker_count(self.workers if workers is None else workers)
-        )
+        threads = worker_count(self.workers if workers is None else workers)
+        return inference.vectors(text_batches(texts, self.wv.key_to_index), threads)
 
     def _frozen_trainer(self) -> Trainer:
-        # The kernel holds these arrays, so their ids are not reused while it is cached.
-        arrays = tuple(map(id, self._weights(frozen=True).values()))
-        state = (arrays, self._corpus_weight(), [getattr(self, name) for name in KERNEL_SETTINGS])
+        arrays = [*self._weights(frozen=True).values(), self._overwritten]
+        state = (list(map(id, arrays)), self._corpus_weight(), [getattr(self, name) for name in KERNEL_SETTINGS])
         cached = _frozen_trainers.get(self)
         if cached is None or cached[0] != state:
-            cached = _frozen_trainers[self] = (state, self._trainer(None, compute_loss=False, frozen=True))
+            trainer = self._as_trained()._trainer(None, compute_loss=False, frozen=True)
+            cached = _frozen_trainers[self] = (state, trainer, arrays)  # held, so that their ids are not reused
         return cached[1]

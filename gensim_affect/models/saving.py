@@ -5,11 +5,12 @@ import os
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Model = TypeVar("Model", bound="Saving")
 
 ADDED_ATTRIBUTES = (
+    "_overwritten",
     "_unsettled",
     "affect_weight",
     "format_version",

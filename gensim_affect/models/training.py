@@ -1,9 +1,10 @@
 """gensim's `train`, on this package's readers, threads and kernels."""
 
+import copy
 from collections.abc import Sequence, Sized
 from contextlib import closing
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from gensim.models.callbacks import CallbackAny2Vec
@@ -16,13 +17,15 @@ from ..training.files import FilePath
 from ..training.progress import Progress
 from ..training.threads import Workers
 from ..training.trainer import Trainer
-from .affect import AffectSettings
-from .arrays import KEEP_ALWAYS, checked, noise_frequencies, tree_targets
+from .arrays import KEEP_ALWAYS, checked, noise_frequencies, path_vectors, tree_targets
 from .checks import ONE_PASS_ADVICE, check_corpus, check_settings
+from .rating import Rating
 from .vocabulary import Vocabulary
 
+Model = TypeVar("Model", bound="Training")
 
-class Training(AffectSettings, Vocabulary):
+
+class Training(Rating, Vocabulary):
     """What Word2Vec and Doc2Vec share. Each supplies its network, reader and trainer."""
 
     alpha: float
@@ -30,6 +33,9 @@ class Training(AffectSettings, Vocabulary):
 
     def _reader(self, corpus_iterable: Any, corpus_file: FilePath | None, passes: int) -> Reader:
         raise NotImplementedError
+
+    def _training_reader(self, corpus_iterable: Any, corpus_file: FilePath | None, passes: int) -> Reader:
+        return self._reader(corpus_iterable, corpus_file, passes)
 
     def _trainer(self, objective: Objective | None, compute_loss: bool) -> Trainer:
         raise NotImplementedError
@@ -75,12 +81,13 @@ class Training(AffectSettings, Vocabulary):
         self.running_training_loss = 0.0
         self.add_lifecycle_event("train", msg=f"{self} with {self.workers} workers, lexicon={self.lexicon}")
 
+        self._unfinish()
         for callback in callbacks:
             callback.on_train_begin(self)
         objective = self._index_objective()
         started, tallies = perf_counter(), []
         with (
-            closing(self._reader(corpus_iterable, corpus_file, epochs)) as reader,
+            closing(self._training_reader(corpus_iterable, corpus_file, epochs)) as reader,
             closing(Progress(self.progress, report_delay)) as progress,
             Workers(self.workers, queue_factor) as workers,
         ):
@@ -92,6 +99,8 @@ class Training(AffectSettings, Vocabulary):
                 tallies.append(self._run_epoch(schedule, objective, compute_loss, reader, workers, progress))
                 if not tallies[-1].texts and (total_examples or total_words) and _may_be_spent(corpus_iterable):
                     raise TypeError(f"the corpus gave no text in epoch {epoch + 1}. {ONE_PASS_ADVICE}")
+                if epoch == epochs - 1:
+                    self._finish(objective)
                 for callback in callbacks:
                     callback.on_epoch_end(self)
 
@@ -101,6 +110,27 @@ class Training(AffectSettings, Vocabulary):
         for callback in callbacks:
             callback.on_train_end(self)
         return kept_words, words
+
+    def predict_output_word(self, context_words_list: Sequence[Any], topn: int = 10) -> Any:
+        """As in gensim."""
+        return super(Training, self._as_trained()).predict_output_word(context_words_list, topn)
+
+    def score(self, *args: Any, **kwargs: Any) -> Any:
+        """As in gensim."""
+        return super(Training, self._as_trained()).score(*args, **kwargs)
+
+    def _as_trained(self: Model) -> Model:
+        """A shallow copy whose word vectors fit the output layer."""
+        model = copy.copy(self)
+        model.wv = copy.copy(self.wv)
+        model.wv.vectors, model._overwritten = self._corpus_vectors(), None
+        return model
+
+    def _other_views(self) -> list[NDArray[np.float32]]:
+        network = self._network()
+        if not network.has_output_vectors:
+            return [] if network.trains_words else [path_vectors(self.syn1, self.wv.expandos)]
+        return [self.syn1neg] if network.one_width else []
 
     def _run_epoch(
         self,
@@ -164,10 +194,11 @@ class Training(AffectSettings, Vocabulary):
             sources.append(("corpus", noise := NegativeSampling(self.syn1neg, frequencies, self.negative)))
         for _, targets in sources:
             targets.gain = self._corpus_weight()
-        if objective:
+        if objective and self.negative:
             locks = np.ascontiguousarray(self.wv.vectors_lockf, dtype=np.float32)
             layers = Layers(self._network(), self.wv.vectors, locks, self.syn1neg, noise)
-            sources.append((objective.name, objective.targets(layers, self.affect_weight)))
+            if own_targets := objective.targets(layers, self.affect_weight):
+                sources.append((objective.name, own_targets))
         return sources
 
 

@@ -32,9 +32,9 @@ class Word2Vec(Saving, Training):
         "auto" is VADER if the vocabulary is English, else none. None trains gensim's plain objective.
         Or "vader", "warriner", "hu-liu", a path, a dict, a DataFrame or a :class:`Lexicon`.
     objective
-        How the lexicon acts. "strength" (the default) or "polarity". Both need ``negative`` above 0.
+        How the lexicon acts. "propagate" (the default), or the papers' "strength", "polarity" or "synonyms".
     affect_weight
-        The objective's weight: unless given, 2 for "strength" and 0.12 for "polarity".
+        The objective's weight: unless given, 1 for "propagate", 0.12 for "polarity" and otherwise 2.
     relations
         Synonyms and antonyms. "auto" is WordNet if the vocabulary is English. Or "wordnet", an NLTK
         WordNet reader, your own pairs, or None.

@@ -2,10 +2,10 @@
 
 from .base import Layers, Network, Objective
 from .polarity import Polarity
+from .propagate import Propagate
 from .strength import Strength
 from .synonyms import Synonyms
 
-# The first is the default. If it cannot act, a lexicon that the user gave gets the next that can.
-OBJECTIVES: dict[str, type[Objective]] = {"strength": Strength, "polarity": Polarity, "synonyms": Synonyms}
+OBJECTIVES: dict[str, type[Objective]] = {kind.name: kind for kind in (Propagate, Strength, Polarity, Synonyms)}
 
 __all__ = ["OBJECTIVES", "Layers", "Network", "Objective"]

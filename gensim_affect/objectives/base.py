@@ -5,11 +5,13 @@ from collections.abc import Hashable, Sequence
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
 from ..kernels.targets import Targets
 from ..lexicon import Lexicon
 from ..lexicon.relations import Relations
+from ..propagation.reshaping import Overwritten
 from ..training.factors import Factors
 
 
@@ -40,7 +42,9 @@ class Objective(ABC):
     name: ClassVar[str]
     default_weight: ClassVar[float]
     needs_lexicon: ClassVar[bool] = True
+    uses_relations: ClassVar[bool] = False
     needs_relations: ClassVar[bool] = False
+    shows_ratings: ClassVar[bool] = True  # to the vectors while they train
 
     @abstractmethod
     def __init__(self, lexicon: Lexicon | None, relations: Relations | None, words: Sequence[Hashable]) -> None: ...
@@ -60,10 +64,14 @@ class Objective(ABC):
         """What multiplies the corpus's own loss."""
         return 1
 
-    @abstractmethod
-    def targets(self, layers: Layers, weight: float) -> Targets:
-        """The objective's step inside the kernel."""
+    def targets(self, layers: Layers, weight: float) -> Targets | None:
+        """The objective's step inside the kernel of Word2Vec and Doc2Vec, if it has one."""
+        return None
 
-    @abstractmethod
-    def sweep(self, factors: Factors, weight: float, alpha: float, random: np.random.Generator) -> tuple[float, int]:
-        """The objective's steps for one epoch of GloVe. Returns the summed loss and the number of pairs."""
+    def sweep(self, factors: Factors, weight: float, alpha: float, random: np.random.Generator) -> float | None:
+        """Take the objective's steps for one epoch of GloVe, if it has any, and return their mean loss."""
+        return None
+
+    def finish(self, wv: KeyedVectors, other_views: Sequence[NDArray[np.float32]], weight: float) -> Overwritten | None:
+        """Change the trained vectors, if the objective does so, and return what undoes that."""
+        return None

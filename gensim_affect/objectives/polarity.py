@@ -41,9 +41,10 @@ class Polarity(Objective):
         # Only output vectors can then move a document's vector.
         return PolarityPairs(layers.outputs, np.ones(1, np.float32), self.ratings, layers.noise, gain=weight)
 
-    def sweep(self, factors: Factors, weight: float, alpha: float, random: np.random.Generator) -> tuple[float, int]:
+    def sweep(self, factors: Factors, weight: float, alpha: float, random: np.random.Generator) -> float:
         is_rated = ~np.isnan(self.ratings).all(axis=1)
         with factors.editing_sums() as vectors:
             partners = NegativeSampling(vectors, is_rated, PARTNERS_PER_EPOCH)
             pairs = PolarityPairs(vectors, factors.locks, self.ratings, partners, gain=weight)
-            return pairs.sweep(alpha, int(random.integers(2**63)))
+            loss, count = pairs.sweep(alpha, int(random.integers(2**63)))
+        return loss / max(count, 1)

@@ -31,7 +31,7 @@ def strengths(first: NDArray[np.float32], second: NDArray[np.float32]) -> NDArra
 class Strength(Objective):
     name = "strength"
     default_weight = 2.0
-    needs_relations = True
+    uses_relations = needs_relations = True
 
     def __init__(self, lexicon: Lexicon | None, relations: Relations | None, words: Sequence[Hashable]) -> None:
         pairs, self.weights = self.weighted_pairs(lexicon, relations or [], words)
@@ -63,7 +63,7 @@ class Strength(Objective):
         if not network.has_output_vectors:
             return NO_OUTPUT_VECTORS
         if not network.trains_words:
-            return "DBOW alone trains no word vectors; set dbow_words=1, or use objective='polarity'"
+            return "DBOW alone trains no word vectors; set dbow_words=1, or use objective='polarity' or 'propagate'"
         if not network.one_width:
             return "dm_concat and dm_ordered make output vectors wider than word vectors; use objective='polarity'"
         return None
@@ -84,6 +84,7 @@ class Strength(Objective):
             own_vector=True,
         )
 
-    def sweep(self, factors: Factors, weight: float, alpha: float, random: np.random.Generator) -> tuple[float, int]:
+    def sweep(self, factors: Factors, weight: float, alpha: float, random: np.random.Generator) -> float:
         order = random.permutation(len(self.pairs))
-        return factors.kernel.relate(*self.pairs[order].T, self.weights[order], weight * alpha, MARGIN), len(order)
+        rows, columns = self.pairs[order].T
+        return factors.kernel.relate(rows, columns, self.weights[order], weight * alpha, MARGIN) / max(len(order), 1)

@@ -12,7 +12,7 @@ from .strength import Strength
 
 class Synonyms(Strength):
     name = "synonyms"
-    needs_lexicon = False
+    needs_lexicon = shows_ratings = False
 
     @staticmethod
     def weighted_pairs(

@@ -111,7 +111,8 @@ def _count_group(occurrences: Occurrences, store: CellStore, group: tuple[int, i
 
 def _sum_blocks(store: CellStore, block_cells: int, numbers: range) -> Cells:
     def summed(dtype: np.dtype[np.void]) -> Cells:
-        return as_block(*(np.concatenate([part[field] for part in parts]) for field in CELL.fields or ()), dtype)
+        cells = np.concatenate(parts)
+        return as_block(cells["row"], cells["column"], cells["count"], dtype)
 
     parts, added = list[Cells](), 0
     for number in numbers:

@@ -18,6 +18,20 @@ from .trainer import Trainer
 BATCH_TOKENS = 5000  # each trains for every epoch, so batches are small
 
 
+def text_batches(texts: Iterable[Sequence[Hashable]], index: dict[Hashable, int]) -> Iterator[Batch]:
+    """Whole texts, empty ones too, so that each has its row in a result."""
+    ids, ends = array("i"), list[int]()
+    for text in texts:
+        if isinstance(text, str | bytes):
+            raise TypeError("a text must be a list of words, not a single string")
+        append_ids(ids, text.words if hasattr(text, "tags") else text, index)  # type: ignore[attr-defined]
+        ends.append(len(ids))
+        if len(ids) + len(ends) >= BATCH_TOKENS:
+            yield Batch(np.frombuffer(ids, np.int32), np.array(ends, np.int32))
+            ids, ends = array("i"), []
+    yield Batch(np.frombuffer(ids, np.int32), np.array(ends, np.int32))
+
+
 class Inference:
     """Everything random about a text comes from its tokens and `seed`, never from its neighbours."""
 
@@ -29,10 +43,7 @@ class Inference:
         self.alphas = alphas
         self.stopped = Event()
 
-    def vectors(
-        self, texts: Iterable[Sequence[Hashable]], index: dict[Hashable, int], workers: int
-    ) -> NDArray[np.float32]:
-        batches = self._batches(texts, index)
+    def vectors(self, batches: Iterable[Batch], workers: int) -> NDArray[np.float32]:
         if workers == 1:
             return np.concatenate(list(map(self._fit, batches)))
         with Workers(workers) as pool:
@@ -40,18 +51,6 @@ class Inference:
                 return np.concatenate(list(pool.stream(self._fit, batches)))
             finally:
                 self.stopped.set()
-
-    def _batches(self, texts: Iterable[Sequence[Hashable]], index: dict[Hashable, int]) -> Iterator[Batch]:
-        ids, ends = array("i"), list[int]()
-        for text in texts:
-            if isinstance(text, str | bytes):
-                raise TypeError("a text must be a list of words, not a single string")
-            append_ids(ids, text.words if hasattr(text, "tags") else text, index)  # type: ignore[attr-defined]
-            ends.append(len(ids))
-            if len(ids) + len(ends) >= BATCH_TOKENS:
-                yield Batch(np.frombuffer(ids, np.int32), np.array(ends, np.int32))
-                ids, ends = array("i"), []
-        yield Batch(np.frombuffer(ids, np.int32), np.array(ends, np.int32))
 
     def _fit(self, batch: Batch) -> NDArray[np.float32]:
         count = len(batch.ends)

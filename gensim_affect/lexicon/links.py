@@ -1,0 +1,65 @@
+"""A vocabulary's relations, as a weighted sparse matrix for each kind."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array, csr_array
+
+from .relations import KINDS, Group, related_pairs
+from .wordnet import WordNet
+
+Links = dict[str, Any]  # by kind; [i, j] is how much word j tells about word i
+
+
+def matrix(rows: NDArray[Any], columns: NDArray[Any], weights: Any, shape: tuple[int, int]) -> Any:
+    values = np.broadcast_to(weights, len(rows)).astype(np.float32)
+    return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+
+
+def pair_links(groups: list[Group], words: Sequence[Hashable]) -> Links:
+    pairs = {kind: related_pairs(groups, words, [kind]).T for kind in KINDS if groups}
+    return {kind: matrix(rows, columns, 1, (len(words), len(words))) for kind, (rows, columns) in pairs.items()}
+
+
+def wordnet_links(wordnet: WordNet, words: Sequence[Hashable]) -> Links:
+    """A word's rarer senses weigh less."""
+    arrays, entries = wordnet.arrays, len(wordnet.words)
+    numbers = np.fromiter(map(wordnet.content_number, words), np.int32, len(words))
+    known = np.flatnonzero(numbers >= 0)
+    entry_of = matrix(known, numbers[known], 1, (len(words), entries))
+    senses, members, ranks = arrays["members"]
+    count = int(senses.max()) + 1
+    sense_of = entry_of @ matrix(members, senses, 1 / (1 + ranks), (entries, count))
+
+    def between_senses(name: str) -> Any:
+        first, second = arrays[name]
+        return sense_of @ matrix(first, second, 1, (count, count)) @ sense_of.T
+
+    def between_words(name: str) -> Any:
+        first, second, rank = arrays[name]
+        one_way = entry_of @ matrix(first, second, 1 / (1 + rank), (entries, entries)) @ entry_of.T
+        return one_way + one_way.T
+
+    defined, defining, signs = arrays["definitions"]
+    definitions = matrix(defined, defining, signs / np.sqrt(np.bincount(defined)[defined]), (count, entries))
+    similar, broader, defined_by = between_senses("similar"), between_senses("broader"), sense_of @ definitions
+    defined_by = defined_by @ entry_of.T
+    links = {
+        "synonym": sense_of @ sense_of.T,
+        "antonym": between_words("antonyms"),
+        "derived": between_words("derived"),
+        "similar": similar + similar.T,
+        "broader": broader,
+        "narrower": broader.T,
+        "defined_by": defined_by,
+        "defines": defined_by.T,
+    }
+    return {kind: _without_diagonal(link) for kind, link in links.items()}
+
+
+def _without_diagonal(link: Any) -> Any:
+    cells = coo_array(link)
+    kept = (cells.row != cells.col) & (cells.data != 0)
+    return matrix(cells.row[kept], cells.col[kept], cells.data[kept], cells.shape)

@@ -1,0 +1,91 @@
+"""Puts the objective's last step around training, and rates the vocabulary."""
+
+import logging
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..lexicon import Lexicon
+from ..lexicon.ratings import as_lexicon
+from ..objectives import OBJECTIVES, Objective
+from ..objectives.propagate import Propagate, spaces_of
+from ..propagation.knowledge import gather
+from ..propagation.prediction import cross_validate, rate_all
+from ..propagation.reshaping import Overwritten, put_back
+from ..propagation.space import Floats
+from .affect import AffectSettings
+from .arrays import checked
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+logger = logging.getLogger(__name__)
+
+
+class Rating(AffectSettings):
+    train_count: int
+    _overwritten: Overwritten | None = None
+
+    def rate_words(self) -> "pd.DataFrame":
+        """A rating in [-1, 1] for every word, on each dimension that the model trains.
+
+        ``rated`` is true where the lexicon gave the ratings, for the word or for its lemma; the rest
+        are predicted. ``attrs["accuracy"]`` has each dimension's cross-validated accuracy, or is
+        None if the objective showed the ratings to the vectors.
+        """
+        import pandas as pd
+
+        lexicon = self._lexicon_to_rate_with()
+        dimensions, counts = lexicon.trained_dimensions, self.wv.expandos["count"]
+        views = [self._corpus_vectors()] if self._network().trains_words else []
+        spaces = spaces_of(views + self._other_views(), counts, lexicon)
+        knowledge = gather(lexicon, self.relations, self.wv.index_to_key, spaces[0])
+        words = pd.Index(self.wv.index_to_key, name="word", tupleize_cols=False)
+        table = pd.DataFrame(rate_all(spaces, knowledge).astype(np.float64), index=words, columns=list(dimensions))
+        table["rated"], table["count"] = ~np.isnan(knowledge.known).all(axis=1), counts
+        table.attrs["accuracy"] = None
+        if not OBJECTIVES[self.objective].shows_ratings:
+            table.attrs["accuracy"] = dict(zip(dimensions, cross_validate(spaces, knowledge), strict=True))
+            logger.info("cross-validated accuracy of predicted ratings: %s", table.attrs["accuracy"])
+        return table.drop("\0") if getattr(self, "null_word", False) else table
+
+    def reapply(self, *, affect_weight: float | None = None, lexicon: Any = None) -> None:
+        """Apply "propagate" to `wv` afresh, without training: with another weight or lexicon, or after Ctrl-C."""
+        if self.objective != Propagate.name or self.lexicon is None:
+            raise ValueError("reapply needs a model with a lexicon and objective='propagate'; see also specialise")
+        weight = self.affect_weight if affect_weight is None else float(affect_weight)
+        lexicon = self.lexicon if lexicon is None else as_lexicon(lexicon)
+        Propagate.check_weight(weight)
+        lexicon.check_matches(self.wv)
+        checked(self.wv.vectors, "wv.vectors", (len(self.wv), self.wv.vector_size), frozen=False)
+        self.lexicon, self.affect_weight = lexicon, weight
+        self._unfinish()
+        self._finish(self._index_objective())
+
+    def _lexicon_to_rate_with(self) -> Lexicon:
+        if not self.train_count:
+            raise RuntimeError("train the model before asking it for ratings")
+        if self.lexicon is None:
+            raise ValueError("this model has no lexicon to rate with: train it with lexicon= in the corpus's language")
+        return self.lexicon
+
+    def _other_views(self) -> list[Floats]:
+        """What describes each word besides `wv`."""
+        return []
+
+    def _corpus_vectors(self) -> Floats:
+        """`wv.vectors` as the corpus left them, which is how they fit the rest of the network."""
+        vectors: Floats = self.wv.vectors
+        if self._overwritten:
+            vectors = np.array(vectors, dtype=np.float32, order="C")
+            put_back(vectors, self._overwritten, np.ones(1, np.float32))
+        return vectors
+
+    def _unfinish(self) -> None:
+        if self._overwritten:
+            put_back(self.wv.vectors, self._overwritten, self.wv.vectors_lockf)
+            self._overwritten = self.wv.norms = None
+
+    def _finish(self, objective: Objective | None) -> None:
+        if objective and self._network().trains_words:
+            self._overwritten = objective.finish(self.wv, self._other_views(), self.affect_weight)

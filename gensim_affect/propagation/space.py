@@ -1,0 +1,72 @@
+"""Word vectors as directions from their centre, worked out a chunk at a time so that none is copied whole."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+CHUNK_ROWS = 4096
+COMMON_WORDS = 20_000
+HALF_TRUSTED_COUNT = 5
+TINY = 1e-12
+
+Floats = NDArray[np.float32]
+Rows = NDArray[np.intp]
+
+
+def chunks(count: int) -> Iterator[slice]:
+    return (slice(start, start + CHUNK_ROWS) for start in range(0, count, CHUNK_ROWS))
+
+
+def row_lengths(matrix: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)))
+
+
+def inverse(values: Floats, floor: float = TINY) -> Floats:
+    """1 / values, with 0 for those too small to have one."""
+    return np.asarray(np.divide(1, values, where=values > floor, out=np.zeros_like(values)))
+
+
+def unit(matrix: Floats) -> Floats:
+    return matrix * inverse(row_lengths(matrix))[:, None]
+
+
+def mean_weights(link: Any, among: NDArray[np.bool_] | None = None) -> Any:
+    """The link with rows that sum to nearly 1, or to less where the evidence is thin."""
+    link = link if among is None else link.multiply(among[None, :]).tocsr()
+    return link.multiply(1 / (abs(link).sum(axis=1)[:, None] + np.float32(0.5))).tocsr().astype(np.float32)
+
+
+class Space:
+    """Sees only the first `width` coordinates. Trained vectors lean one way, which says nothing about a word."""
+
+    def __init__(self, vectors: Floats, counts: NDArray[Any] | None, width: int) -> None:
+        self.vectors, self.width = vectors, width
+        counts = np.full(len(vectors), 1e9) if counts is None else counts
+        self.trust: Floats = (counts / (counts + HALF_TRUSTED_COUNT)).astype(np.float32)
+        self.common: Rows = np.argsort(-counts, kind="stable")[:COMMON_WORDS]
+        self.lengths = row_lengths(vectors[:, :width])
+        self.centre: Floats = unit(vectors[self.common, :width]).mean(axis=0)
+        offsets = (unit(vectors[part, :width]) - self.centre for part in chunks(len(vectors)))
+        self.spreads: Floats = np.concatenate(list(map(row_lengths, offsets))) * (self.lengths > TINY)
+        self.centre_share = inverse(self.spreads, floor=1e-5)
+        self.vector_share = self.centre_share * inverse(self.lengths)
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def directions(self, rows: Rows | slice) -> Floats:
+        own = self.vectors[rows, : self.width] * self.vector_share[rows, None]
+        return np.asarray(own - self.centre_share[rows, None] * self.centre)
+
+    def mix(self, weights: Any) -> Floats:
+        """Sparse `weights` times every word's direction."""
+        scaled = weights.copy()
+        scaled.data *= self.vector_share[scaled.indices]
+        own = (scaled @ self.vectors)[:, : self.width]
+        return np.asarray(own - (weights @ self.centre_share)[:, None] * self.centre)
+
+    def vectors_along(self, rows: Rows, directions: Floats) -> Floats:
+        """Undoes `directions`."""
+        return (self.centre + self.spreads[rows, None] * directions) * self.lengths[rows, None]
