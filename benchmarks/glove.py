@@ -66,7 +66,7 @@ def stanford(programs: Path, corpus: Path, work: Path) -> tuple[float, KeyedVect
 
 
 def glove_python(python: Path, corpus: Path, work: Path, epochs: int) -> tuple[float, KeyedVectors]:
-    subprocess.run([python, "-c", GLOVE_PYTHON, corpus, work / "peer", str(epochs)], check=True)
+    subprocess.run([python, "-Ic", GLOVE_PYTHON, corpus, work / "peer", str(epochs)], check=True)
     seconds, dictionary = json.loads((work / "peer.json").read_text())
     vectors = KeyedVectors(100)
     vectors.add_vectors(sorted(dictionary, key=dictionary.get), np.load(work / "peer.npy"))

@@ -115,7 +115,7 @@ def test_an_update_gives_new_tags_new_rows(mode, old, new):
 
 
 @pytest.mark.parametrize("mode", ["dm", "dm-sum", "concat", "ordered", "dbow-words"])
-@pytest.mark.parametrize("objective", [None, "polarity"])
+@pytest.mark.parametrize("objective", ["propagate", "polarity"])
 def test_locked_words_and_documents_stay(news, mode, objective):
     model = Doc2Vec(objective=objective, **SMALL | {"lexicon": "vader", "min_count": 3}, **MODES[mode])
     model.build_vocab(tagged(news[:60]))

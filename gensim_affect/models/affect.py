@@ -27,12 +27,12 @@ class AffectSettings:
         raise NotImplementedError
 
     def _set_added(
-        self, lexicon: Any, objective: str | None, affect_weight: float | None, relations: Any, progress: bool | None
+        self, lexicon: Any, objective: str, affect_weight: float | None, relations: Any, progress: bool | None
     ) -> None:
         """Check the arguments and read any files now, so that a mistake costs no pass over the corpus."""
         self.progress = progress
         self.losses: list[dict[str, float]] = []
-        self.objective = "propagate" if objective is None else objective
+        self.objective = objective
         if self.objective not in OBJECTIVES:
             raise ValueError(f"objective must be one of {', '.join(map(repr, OBJECTIVES))}, not {objective!r}")
         kind = OBJECTIVES[self.objective]

@@ -78,7 +78,7 @@ class Doc2Vec(Saving, TextRating, GensimDoc2Vec):
         shrink_windows: bool = True,
         *,
         lexicon: Any = "auto",
-        objective: str | None = None,
+        objective: str = "propagate",
         affect_weight: float | None = None,
         relations: Any = "auto",
         progress: bool | None = None,

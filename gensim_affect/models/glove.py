@@ -76,7 +76,7 @@ class GloVe(Saving, Rating, SaveLoad):
         compute_loss: bool = True,
         callbacks: Sequence[CallbackAny2Vec] = (),
         lexicon: Any = "auto",
-        objective: str | None = None,
+        objective: str = "propagate",
         affect_weight: float | None = None,
         relations: Any = "auto",
         progress: bool | None = None,

@@ -41,7 +41,7 @@ class Training(Rating, Vocabulary):
         raise NotImplementedError
 
     def _adopt(self) -> None:
-        self._set_added(lexicon=None, objective=None, affect_weight=None, relations=None, progress=None)
+        self._set_added(lexicon=None, objective="propagate", affect_weight=None, relations=None, progress=None)
         self.compute_loss: bool = getattr(self, "compute_loss", False)  # gensim's oldest files lack it
 
     def prepare_weights(self, update: bool = False) -> None:

@@ -85,7 +85,7 @@ class Word2Vec(Saving, Training):
         shrink_windows: bool = True,
         *,
         lexicon: Any = "auto",
-        objective: str | None = None,
+        objective: str = "propagate",
         affect_weight: float | None = None,
         relations: Any = "auto",
         progress: bool | None = None,
