@@ -67,7 +67,7 @@ def _frame_table(frame: Any) -> Table:
 
 
 def file_table(path: str | os.PathLike[str], encoding: str | None) -> Table:
-    lines = [(f"line {at}", line) for at, line in enumerate(_read_lines(path, encoding), start=1)]
+    lines = [(f"line {at}", line) for at, line in enumerate(read_lines(path, encoding), start=1)]
     lines = [(label, line) for label, line in lines if line.strip('\t;,|" #') and not COMMENT.match(line)]
     sample = lines[:SAMPLED_LINES]
     entries = {mark: sum(_is_entry(cells) for _, cells in _split(sample, mark)) for mark in SEPARATORS}
@@ -89,7 +89,7 @@ def file_table(path: str | os.PathLike[str], encoding: str | None) -> Table:
     return Table(str(path), header, rows)
 
 
-def _read_lines(path: str | os.PathLike[str], encoding: str | None) -> list[str]:
+def read_lines(path: str | os.PathLike[str], encoding: str | None) -> list[str]:
     if not Path(path).exists():
         raise FileNotFoundError(f"the lexicon {str(path)!r} is neither a file nor one of {', '.join(NAMES)}")
     with smart_open.open(os.fspath(path), "rb") as file:

@@ -1,0 +1,88 @@
+"""How well vectors know affect, judged by a lexicon."""
+
+import os
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from gensim.models import KeyedVectors
+from numpy.typing import NDArray
+
+from ..lexicon.matching import Matcher
+from ..lexicon.ratings import as_lexicon
+from .words import POLAR, rated_rows, unit_rows
+
+FOLDS = 5
+COSINES_AT_ONCE = 4_000_000
+
+
+def polarity_flips(
+    vectors: KeyedVectors, gold: Any, seen: Any = None, *, neighbours: int = 10, min_count: int = 20
+) -> pd.DataFrame:
+    """The percentage of a polar word's nearest polar words that have the other sign in the lexicon `gold`.
+
+    A polar word is rated past ±0.25 and occurs `min_count` times. The row "all" covers every one.
+    Given `seen`, the lexicon or words that training had, the rows "seen" and "unseen" split them.
+    """
+    if neighbours < 1:
+        raise ValueError(f"neighbours must be at least 1, not {neighbours}")
+    rows, ratings = rated_rows(vectors, as_lexicon(gold), min_count)
+    rows, signs = rows[np.abs(ratings) >= POLAR], np.sign(ratings[np.abs(ratings) >= POLAR])
+    directions, nearest = unit_rows(vectors, rows), min(neighbours, len(rows) - 1)
+    flips, step = np.full(len(rows), np.nan), max(1, COSINES_AT_ONCE // max(len(rows), 1))
+    for start in range(0, len(rows) if nearest > 0 else 0, step):
+        part = slice(start, start + step)
+        distances = -directions[part] @ directions.T
+        np.fill_diagonal(distances[:, part], np.inf)
+        others = distances.argpartition(nearest - 1, axis=1)[:, :nearest]
+        flips[part] = 100 * (signs[others] != signs[part, None]).mean(axis=1)
+    groups = {"all": flips}
+    if seen is not None:
+        is_seen = _is_among([vectors.index_to_key[row] for row in rows], seen)
+        groups |= {"seen": flips[is_seen], "unseen": flips[~is_seen]}
+    table = [(pd.Series(found).mean(), len(found)) for found in groups.values()]
+    return pd.DataFrame(table, pd.Index(list(groups), name="group"), ["flips", "words"])
+
+
+def rating_accuracy(
+    vectors: KeyedVectors, gold: Any, seen: Any = None, predicted: Any = None, *, min_count: int = 20
+) -> pd.DataFrame:
+    """A row for each dimension of `gold`: how well its ratings are predicted, on words outside `seen`.
+
+    `predicted` is a table such as ``rate_words()`` gives. Without it, a ridge regression on the vectors
+    predicts each fifth of those words from all the other rated ones.
+    """
+    gold, table = as_lexicon(gold), []
+    for column, dimension in enumerate(gold.trained_dimensions):
+        rows, ratings = rated_rows(vectors, gold, min_count, column)
+        words = [vectors.index_to_key[row] for row in rows]
+        is_tested = ~_is_among(words, () if seen is None else seen)
+        if predicted is None:
+            guesses = _ridge_guesses(unit_rows(vectors, rows), ratings, is_tested)
+        else:
+            given = predicted[dimension] if isinstance(predicted, pd.DataFrame) else predicted
+            guesses = np.array([given.get(word, np.nan) for word in words], dtype=float)
+        pairs = pd.DataFrame({"true": ratings, "guess": guesses})[is_tested].dropna()
+        polar = pairs[pairs.true.abs() >= POLAR]
+        error, agreement = (pairs.true - pairs.guess).abs().mean(), (polar.true * polar.guess > 0).mean()
+        table.append((pairs.corr().iloc[0, 1], error, agreement, len(pairs)))
+    columns = ["correlation", "mean_error", "sign_agreement", "words"]
+    return pd.DataFrame(table, pd.Index(gold.trained_dimensions, name="dimension"), columns)
+
+
+def _is_among(words: Sequence[Hashable], seen: Any) -> NDArray[np.bool_]:
+    listed = Matcher(as_lexicon(seen) if isinstance(seen, str | os.PathLike | pd.DataFrame | pd.Series) else seen)
+    return np.array([listed.find(word) is not None for word in words], dtype=bool)
+
+
+def _ridge_guesses(features: NDArray[Any], ratings: NDArray[Any], is_tested: NDArray[np.bool_]) -> NDArray[np.float64]:
+    folds = np.where(is_tested, np.random.default_rng(0).permutation(len(ratings)) % FOLDS, -1)
+    guesses = np.full(len(ratings), np.nan)
+    for fold in range(FOLDS):
+        if (known := folds != fold).any():
+            centre, mean = features[known].mean(axis=0), ratings[known].mean()
+            given = (features[known] - centre).astype(np.float64)
+            weights = np.linalg.solve(given.T @ given + np.eye(len(centre)), given.T @ (ratings[known] - mean))
+            guesses[~known] = (features[~known] - centre) @ weights + mean
+    return guesses

@@ -1,0 +1,42 @@
+"""What differs between two sets of vectors."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+import pandas as pd
+from gensim.models import KeyedVectors
+
+from ..lexicon.matching import Matcher
+from ..propagation.space import inverse
+from .words import shared_words, unit_rows
+
+
+def neighbours(vectors: KeyedVectors, words: Iterable[Hashable], topn: int = 10) -> pd.DataFrame:
+    """A row for each neighbour of each known word: ``word``, ``rank``, ``neighbour`` and ``cosine``."""
+    vocabulary, table = Matcher(vectors.index_to_key), []
+    scales = inverse(np.linalg.norm(vectors.vectors, axis=1).astype(np.float32))
+    for word in [words] if isinstance(words, str) else words:
+        if (row := vocabulary.find(word)) is not None:
+            cosines = pd.Series(vectors.vectors @ unit_rows(vectors, [row])[0] * scales).drop(row).nlargest(topn)
+            ranked = enumerate(cosines.items(), start=1)
+            table += [(word, rank, vectors.index_to_key[other], cosine) for rank, (other, cosine) in ranked]
+    return pd.DataFrame(table, columns=["word", "rank", "neighbour", "cosine"])
+
+
+def moved_most(before: KeyedVectors, after: KeyedVectors, topn: int = 20, among: int = 5000) -> pd.DataFrame:
+    """Of the `among` commonest shared words, those whose cosines to the others changed most.
+
+    ``change`` is 1 minus the correlation of those cosines, so the sets may differ in size and rotation.
+    """
+    words = shared_words(before, after)[:among]
+    if not words:
+        raise ValueError("the two sets of vectors have no word in common")
+    first, second = (unit_rows(wv, [wv.key_to_index[word] for word in words]).astype(float) for wv in (before, after))
+
+    def covariances(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """Of each word's cosines in `left` with its cosines in `right`, without forming either."""
+        return np.asarray((left @ ((left - left.mean(axis=0)).T @ (right - right.mean(axis=0))) * right).sum(axis=1))
+
+    spreads = np.sqrt(np.maximum(covariances(first, first) * covariances(second, second), 0))
+    change = 1 - np.divide(covariances(first, second), spreads, where=spreads > 0, out=np.ones(len(words)))
+    return pd.DataFrame({"change": change}, pd.Index(words, name="word", tupleize_cols=False)).nlargest(topn, "change")

@@ -1,0 +1,54 @@
+from base64 import b64decode
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+
+from gensim_affect import evaluate, specialise
+from gensim_affect.report import write_report
+
+AWKWARD = ["<script>alert(1)</script>", '"><img src=x>', "{{7*7}}", "$a_{$", "&amp;", "items", "naïve", "<!--"]
+LEXICON = {word: (-1) ** n for n, word in enumerate(AWKWARD)}
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.sources, self.texts = set(), [], []
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.sources += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+@pytest.fixture
+def before():
+    vectors = KeyedVectors(8)
+    vectors.add_vectors(AWKWARD + [f"w{n}" for n in range(20)], np.random.default_rng(0).normal(size=(28, 8)))
+    return vectors
+
+
+def test_words_stay_text_and_the_page_needs_nothing_else(before, tmp_path):
+    after, names = specialise(before, LEXICON, "append"), ("<b>plain", "ours")
+    write_report(before, after, tmp_path / "page.html", LEXICON, seen=AWKWARD[:2], names=names)
+    page = Page(tmp_path / "page.html")
+    assert not page.tags & {"script", "b", "link"}
+    assert {*AWKWARD, "<b>plain", "Unseen"} <= set(page.texts)
+    assert f"{evaluate.polarity_flips(after, LEXICON).flips['all']:.1f}%" in page.texts
+    (source,) = page.sources
+    picture = ElementTree.fromstring(b64decode(source.removeprefix("data:image/svg+xml;base64,")))
+    assert {AWKWARD[0], "<b>plain"} <= set(picture.itertext())
+
+
+def test_a_page_says_what_it_could_not_show(before, tmp_path):
+    write_report(before, before, tmp_path / "page.html", {"w1": 1, "w2": -1}, words=["absent"])
+    text = "".join(Page(tmp_path / "page.html").texts)
+    assert "Too few polar words" in text
+    assert "not in these vectors" in text
+    assert "nan" not in text
