@@ -61,23 +61,6 @@ def runs(name: str, corpus: Path, seed: int, data: Path, work: Path) -> Iterator
         yield measure("sweep", model.wv, lexica["Warriner"], weight)
 
 
-def plot(sweep: pd.DataFrame, path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(9, 3.4), layout="constrained")
-    colours = ["#0072B2", "#D55E00", "#009E73"]
-    panels = {"Opposite neighbours (%)": ["flips seen", "flips unseen"], "Similarity": ["SimLex", "MEN", "WS-353"]}
-    for axes, (title, measures) in zip(figure.subplots(1, 2), panels.items(), strict=True):
-        for (corpus, rows), style in zip(sweep.groupby("corpus"), ("-", "--"), strict=True):
-            for measure, colour in zip(measures, colours, strict=False):
-                axes.plot(rows.weight, rows[measure], style, color=colour, marker=".", label=f"{measure}, {corpus}")
-        axes.axvline(1, color="0.8", zorder=0)
-        axes.set(xlabel="affect_weight", title=title)
-        axes.legend(fontsize=8, ncols=2, frameon=False)
-    axes.set_ylim(0.15)
-    figure.savefig(path, dpi=100)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -95,7 +78,11 @@ def main() -> None:
     table = pd.DataFrame(rows)
     print(table.query("case != 'sweep'").groupby(["corpus", "model", "case"], sort=False).mean().round(3).to_string())
     if arguments.plot:
-        plot(table.query("case == 'sweep'"), arguments.plot)
+        from gensim_affect.plot import weight_sweep
+
+        sweeps = table.query("case == 'sweep'").set_index("weight").groupby("corpus")
+        measures = ["flips unseen", "SimLex", "WS-353"]
+        weight_sweep({corpus: rows[measures] for corpus, rows in sweeps}).savefig(arguments.plot, dpi=90)
 
 
 if __name__ == "__main__":

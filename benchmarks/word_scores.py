@@ -2,12 +2,11 @@
 
 import re
 import zlib
-from collections.abc import Container
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 from gensim.models import KeyedVectors
-from scipy.stats import spearmanr
 
 SIMILARITY_SETS = {
     "SimLex": "simlex999",
@@ -29,25 +28,18 @@ def four_fifths(ratings: dict[str, float]) -> dict[str, float]:
     return {word: rating for word, rating in ratings.items() if zlib.crc32(word.encode()) % 5}
 
 
-def similarity(vectors: KeyedVectors, path: Path) -> float:
-    rows = [line.split("\t") for line in path.read_text(encoding="utf-8").lower().splitlines()]
-    known = [(vectors.similarity(a, b), float(gold)) for a, b, gold in rows if a in vectors and b in vectors]
-    return float(spearmanr(known).statistic)
+def flips(vectors: KeyedVectors, ratings: dict[str, float], rated: Iterable[str]) -> dict[str, float]:
+    from gensim_affect.evaluate import polarity_flips
 
-
-def flips(vectors: KeyedVectors, ratings: dict[str, float], rated: Container[str]) -> dict[str, float]:
-    """The percentage of a polar word's ten nearest polar words that have the other sign."""
-    polar = [w for w, r in ratings.items() if abs(r) >= 0.25 and w in vectors and vectors.get_vecattr(w, "count") >= 20]
-    unit = vectors.vectors_for_all(polar).get_normed_vectors()
-    nearest = np.argsort(-unit @ unit.T, axis=1)[:, 1:11]
-    positive = np.array([ratings[word] > 0 for word in polar])
-    rates = 100 * (positive[nearest] != positive[:, None]).mean(axis=1)
-    seen = np.array([word in rated for word in polar])
-    return {"flips seen": rates[seen].mean(), "flips unseen": rates[~seen].mean()}
+    table = polarity_flips(vectors, ratings, seen=rated)
+    return {f"flips {group}": table.flips[group] for group in ("seen", "unseen")}
 
 
 def similarities(vectors: KeyedVectors, data: Path) -> dict[str, float]:
-    return {name: similarity(vectors, data / f"wordsim/{file}.tsv") for name, file in SIMILARITY_SETS.items()}
+    from gensim_affect.evaluate import word_similarity
+
+    sets = {name: data / f"wordsim/{file}.tsv" for name, file in SIMILARITY_SETS.items()}
+    return word_similarity(vectors, sets).spearman.to_dict()
 
 
 def sentence_accuracy(vectors: KeyedVectors, data: Path) -> dict[str, float]:

@@ -13,6 +13,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
 from .evaluate.words import POLAR, rated_rows, unit_rows
@@ -22,8 +23,15 @@ from .lexicon.ratings import as_lexicon
 BLUE, VERMILION = "#0072B2", "#D55E00"
 COLOURS = (BLUE, VERMILION, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 RATING_COLOURS = LinearSegmentedColormap.from_list("rating", [VERMILION, "#BBBBBB", BLUE])
+STRONGLY_POLAR = 0.6
 SQUARED_RADIUS_95 = -2 * np.log(0.05)  # of a Gaussian in two dimensions
-FEWEST_WORDS, MOST_WORDS = 4, 5000
+FEWEST_WORDS, MOST_WORDS, MOST_LABELS = 4, 5000, 200
+LABEL_PLACES: list[tuple[tuple[int, int], dict[str, Any]]] = [
+    ((5, 0), {"ha": "left", "va": "center"}),
+    ((-5, 0), {"ha": "right", "va": "center"}),
+    ((0, 4), {"ha": "center", "va": "bottom"}),
+    ((0, -4), {"ha": "center", "va": "top"}),
+]
 
 
 class WordCountError(ValueError):
@@ -33,13 +41,13 @@ class WordCountError(ValueError):
 def affect_map(
     vectors: KeyedVectors | Mapping[str, KeyedVectors],
     lexicon: Any = "vader",
-    words: int | Sequence[Hashable] = 120,
+    words: int | Sequence[Hashable] = 80,
     seed: int = 0,
 ) -> Figure:
     """A t-SNE map of rated words, with an ellipse round 95% of each polarity.
 
     A dict of title to vectors gives a panel for each. `words` lists the words, or says how many to take:
-    the commonest polar ones, half of each sign. A label that would cover another is left out.
+    the commonest strongly polar ones, half of each sign. A label that would cover another or a point is left out.
     """
     from sklearn.manifold import TSNE
 
@@ -113,7 +121,8 @@ def _chosen_words(sets: list[KeyedVectors], lexicon: Any, words: int | Sequence[
     rated = {sets[0].index_to_key[row]: rating for row, rating in zip(rows, ratings.tolist(), strict=True)}
     rated = {word: rating for word, rating in rated.items() if all(word in wv.key_to_index for wv in sets)}
     if isinstance(words, int):
-        sides = ([word for word in rated if sign * rated[word] >= POLAR][: words // 2] for sign in (1, -1))
+        strong_first = sorted(rated, key=lambda word: abs(rated[word]) < STRONGLY_POLAR)
+        sides = ([word for word in strong_first if sign * rated[word] >= POLAR][: words // 2] for sign in (1, -1))
         wanted = {word for side in sides for word in side}
         chosen = {word: rating for word, rating in rated.items() if word in wanted}
     else:
@@ -126,11 +135,12 @@ def _chosen_words(sets: list[KeyedVectors], lexicon: Any, words: int | Sequence[
 
 
 def _label(axes: Axes, words: list[Hashable], points: NDArray[Any]) -> None:
-    taken, frame = list[Any](), axes.get_window_extent()
-    for word, point in zip(words, points, strict=True):
-        for shift, side in ((4, "left"), (-4, "right")):
+    frame, radius = axes.get_window_extent(), 2 * axes.figure.dpi / 72
+    taken = [Bbox([centre - radius, centre + radius]) for centre in axes.transData.transform(points)]
+    for word, point in zip(words[:MOST_LABELS], points, strict=False):
+        for shift, placing in LABEL_PLACES:
             text = axes.annotate(
-                str(word), point, (shift, 2), textcoords="offset points", ha=side, fontsize=9, parse_math=False
+                str(word), point, shift, textcoords="offset points", fontsize=9, parse_math=False, **placing
             )
             text.set_in_layout(False)
             box = text.get_window_extent().padded(1)

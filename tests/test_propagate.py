@@ -154,6 +154,15 @@ def test_each_selected_dimension_gets_a_coordinate():
     assert list(model.rate_words()) == ["valence", "arousal", "rated", "count"]
 
 
+def test_wordnet_does_not_overrule_the_corpus_on_a_frequent_word():
+    names = {"topic0_1": "harry", "topic1_1": "harass", "topic1_2": "plague", "topic1_3": "hassle"}
+    wv = MODELS["sg"](
+        [[names.get(word, word) for word in text] for text in TEXTS], lexicon=SEEDS, relations="wordnet"
+    ).wv
+    assert wv.similarity("harry", "topic0_2") > 0.9 > wv.similarity("harry", "harass")
+    assert "harass" not in dict(wv.most_similar("harry", topn=25))
+
+
 def test_own_relations_act_in_any_language():
     pairs = {"synonyms": [("topic0_1", "topic1_1")], "antonyms": [("topic2_1", "topic2_2")]}
     without, wv = (MODELS["sg"](TEXTS, lexicon=SEEDS, relations=relations).wv for relations in (None, pairs))

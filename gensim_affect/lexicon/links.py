@@ -14,8 +14,8 @@ Links = dict[str, Any]  # by kind; [i, j] is how much word j tells about word i
 
 
 def matrix(rows: NDArray[Any], columns: NDArray[Any], weights: Any, shape: tuple[int, int]) -> Any:
-    values = np.broadcast_to(weights, len(rows)).astype(np.float32)
-    return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+    values = np.ascontiguousarray(np.broadcast_to(weights, len(rows)), dtype=np.float32)
+    return csr_array((values, (np.asarray(rows, np.int32), np.asarray(columns, np.int32))), shape=shape)
 
 
 def pair_links(groups: list[Group], words: Sequence[Hashable]) -> Links:
@@ -42,21 +42,23 @@ def wordnet_links(wordnet: WordNet, words: Sequence[Hashable]) -> Links:
         one_way = entry_of @ matrix(first, second, 1 / (1 + rank), (entries, entries)) @ entry_of.T
         return one_way + one_way.T
 
-    defined, defining, signs = arrays["definitions"]
-    definitions = matrix(defined, defining, signs / np.sqrt(np.bincount(defined)[defined]), (count, entries))
-    similar, broader, defined_by = between_senses("similar"), between_senses("broader"), sense_of @ definitions
-    defined_by = defined_by @ entry_of.T
-    links = {
-        "synonym": sense_of @ sense_of.T,
-        "antonym": between_words("antonyms"),
-        "derived": between_words("derived"),
+    def by_definition() -> Any:
+        defined, defining, signs = arrays["definitions"]
+        weights = signs.astype(np.float32) / np.sqrt(np.bincount(defined), dtype=np.float32)[defined]
+        return sense_of @ (matrix(defined, defining, weights, (count, entries)) @ entry_of.T)
+
+    defined_by, similar = _without_diagonal(by_definition()), _without_diagonal(between_senses("similar"))
+    broader = _without_diagonal(between_senses("broader"))
+    return {
+        "synonym": _without_diagonal(sense_of @ sense_of.T),
+        "antonym": _without_diagonal(between_words("antonyms")),
+        "derived": _without_diagonal(between_words("derived")),
         "similar": similar + similar.T,
         "broader": broader,
-        "narrower": broader.T,
+        "narrower": broader.T.tocsr(),
         "defined_by": defined_by,
-        "defines": defined_by.T,
+        "defines": defined_by.T.tocsr(),
     }
-    return {kind: _without_diagonal(link) for kind, link in links.items()}
 
 
 def _without_diagonal(link: Any) -> Any:

@@ -6,7 +6,8 @@ from unicodedata import normalize
 
 def plain_form(word: Hashable) -> Hashable:
     """Lower case, accents composed, and a phrase joined as gensim's Phrases would join it."""
-    return normalize("NFC", word.lower().replace(" ", "_")) if isinstance(word, str) else word
+    form = normalize("NFC", word.lower().replace(" ", "_")) if isinstance(word, str) else word
+    return word if form == word else form  # or a table of forms would copy every word
 
 
 class Matcher:

@@ -12,6 +12,7 @@ from ..lexicon.matching import Matcher, plain_form
 from ..lexicon.relations import Relations
 from ..lexicon.wordnet import WordNet
 from .endings import PAIR_COSINE, Endings
+from .senses import weaken_stray_links
 from .space import Floats, Space, chunks
 
 MOST_INFLECTED_WORDS = 200_000  # the commonest, where endings are learnt
@@ -25,19 +26,22 @@ class Knowledge(NamedTuple):
 
 
 def gather(lexicon: Lexicon, relations: Relations | None, words: Sequence[Hashable], space: Space) -> Knowledge:
-    listed, vocabulary = lexicon.ratings_for(words), Matcher(words)
+    listed = lexicon.ratings_for(words)
     if relations == "wordnet":
         wordnet = WordNet()
         links, lemmas = wordnet_links(wordnet, words), english_lemmas(wordnet, lexicon, words)
+        del wordnet  # larger than the links
     else:
         links = pair_links(relations or [], words)
-        lemmas = _learnt_lemmas(lexicon, words, vocabulary, space, listed)
+        lemmas = _learnt_lemmas(lexicon, words, space, listed)
     forms = np.fromiter(lemmas, np.intp, len(lemmas))
-    found = [vocabulary.find(lemma) for lemma in lemmas.values()]
+    found = map(Matcher(words).find, lemmas.values())
     lemma_rows = np.array([-1 if row is None else row for row in found], dtype=np.intp)
     present = lemma_rows >= 0
     links["lemma"] = matrix(forms[present], lemma_rows[present], 1, (len(words), len(words)))
     links["form"] = links["lemma"].T.tocsr()
+    if relations == "wordnet":
+        weaken_stray_links(links, space)
 
     known = with_lemmas(lexicon, listed, lemmas)
     taught = known.copy()
@@ -60,12 +64,10 @@ def english_lemmas(wordnet: WordNet, lexicon: Lexicon, words: Sequence[Hashable]
     return {row: max(lemmas, key=lexicon.__contains__) for row, lemmas in candidates}
 
 
-def _learnt_lemmas(
-    lexicon: Lexicon, words: Sequence[Hashable], vocabulary: Matcher, space: Space, listed: Floats
-) -> dict[int, str]:
+def _learnt_lemmas(lexicon: Lexicon, words: Sequence[Hashable], space: Space, listed: Floats) -> dict[int, str]:
     """A word's lemma is the likest of its kin that is rated, or else that is shorter."""
     endings, is_rated = Endings(words, space, listed), np.count_nonzero(~np.isnan(listed), axis=1)
-    entries = Matcher(lexicon).positions
+    entries, vocabulary = Matcher(lexicon).positions, Matcher(words)
     candidates = [
         (row, kin)
         for row in np.argsort(-space.trust, kind="stable")[:MOST_INFLECTED_WORDS].tolist()

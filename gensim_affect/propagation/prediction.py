@@ -12,7 +12,7 @@ from .knowledge import Knowledge
 from .space import Floats, Rows, Space, chunks, mean_weights, unit
 
 LANDMARKS = 256
-TYPICAL_WORDS = 4000
+TYPICAL_WORDS = 3000
 MOST_TAUGHT_WORDS = 30_000
 PENALTIES = (0.3, 1, 3, 10, 30, 100)
 NEUTRAL_PULL = 0.6

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-CHUNK_ROWS = 4096
+CHUNK_ROWS = 2048
 COMMON_WORDS = 20_000
 HALF_TRUSTED_COUNT = 5
 TINY = 1e-12

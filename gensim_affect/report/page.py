@@ -50,7 +50,9 @@ def write_report(
     # A small corpus has too few frequent words to measure.
     min_count = USUAL_MIN_COUNT if (counts_of(before)[polar] >= USUAL_MIN_COUNT).sum() >= ENOUGH_POLAR_WORDS else 1
     if words is None:
-        sides = (rows[sign * ratings >= 2 * POLAR][:SHOWN_WORDS_A_SIDE] for sign in (1, -1))
+        sides = (
+            rows[sign * ratings >= np.max(sign * ratings, initial=POLAR) * 0.7][:SHOWN_WORDS_A_SIDE] for sign in (1, -1)
+        )
         words = [before.index_to_key[row] for side in sides for row in side]
     words = [words] if isinstance(words, str) else list(words)
 
