@@ -28,21 +28,21 @@ WORKERS = 2
 class Case(NamedTuple):
     options: dict[str, Any]
     corpus: str = "imdb"
-    lexica: tuple[str, ...] = ()
+    affect: tuple[str, ...] = ()
     from_lists: bool = False
 
 
 # Where gensim needs minutes for an epoch, both sides run fewer than the default five.
 CASES = {
-    "sg": Case({"sg": 1}, lexica=("vader", "warriner80")),
-    "cbow": Case({}, lexica=("vader", "warriner80")),
+    "sg": Case({"sg": 1}, affect=("default", "strength")),
+    "cbow": Case({}, affect=("default", "strength")),
     "sg-lists": Case({"sg": 1, "epochs": 2}, from_lists=True),
     "cbow-lists": Case({}, from_lists=True),
     "sg-paper": Case({"sg": 1, "epochs": 1, **PAPER}),
     "cbow-paper": Case({"epochs": 2, **PAPER}),
     "sg-wikipedia": Case({"sg": 1}, "wikipedia"),
     "cbow-wikipedia": Case({}, "wikipedia"),
-    "large-vocabulary": Case({"epochs": 2}, "large_vocabulary", lexica=("vader", "warriner80")),
+    "large-vocabulary": Case({"epochs": 2}, "large_vocabulary", affect=("default", "strength")),
 }
 
 
@@ -72,13 +72,14 @@ def time_psgnscc(binary: Path, corpus: Path, out: Path) -> float:
 def run_case(name: str, arguments: argparse.Namespace) -> None:
     case = CASES[name]
     corpus = corpus_file(case.corpus, arguments.data, arguments.work)
-    lexica = {"plain": None, "vader": "vader", "warriner80": four_fifths(warriner(arguments.data))}
-    ours = ["plain", *case.lexica]
+    strength = {"lexicon": four_fifths(warriner(arguments.data)), "objective": "strength"}
+    affect = {"plain": {"lexicon": None}, "default": {}, "strength": strength}
+    ours = ["plain", *case.affect]
     seconds: dict[str, list[float]] = defaultdict(list)
     for run in [*ours, "gensim", *ours * (arguments.repeats - 1)]:
         seed = len(seconds[run]) + 1
         out = arguments.work / f"{name}-{run}-{seed}.kv"
-        module, extra = ("gensim.models", {}) if run == "gensim" else ("gensim_affect", {"lexicon": lexica[run]})
+        module, extra = ("gensim.models", {}) if run == "gensim" else ("gensim_affect", affect[run])
         elapsed, megabytes = in_fresh_process(train, module, case, extra | {"seed": seed}, corpus, out)
         seconds[run].append(elapsed)
         quality = " ".join(f"{k} {v:.3f}" for k, v in scores(KeyedVectors.load(str(out)), arguments.data).items())

@@ -9,7 +9,7 @@ import gensim.models
 import numpy as np
 import pytest
 
-from gensim_affect import Doc2Vec, Word2Vec
+from gensim_affect import Cooccurrences, Doc2Vec, GloVe, Word2Vec
 from gensim_affect.models import saving
 
 SMALL = {"vector_size": 8, "workers": 1, "epochs": 1}
@@ -37,11 +37,13 @@ def test_a_model_saved_before_its_vocabulary_still_chooses_a_lexicon(news, tmp_p
     assert loaded.lexicon["good"] > 0
 
 
-def test_a_saved_model_names_only_our_public_classes(model):
+@pytest.mark.parametrize("kind", [Word2Vec, Doc2Vec, GloVe])
+def test_a_saved_model_names_only_our_public_classes(news_file, kind):
     file = io.BytesIO()
-    model.save(file)
+    kind(corpus_file=news_file, **SMALL).save(file)
     names = {text for _, text, _ in pickletools.genops(file.getvalue()) if str(text).startswith("gensim_affect")}
     assert names == {"gensim_affect"}
+    assert b"scipy" not in file.getvalue()
 
 
 def test_vectors_and_to_gensim_open_without_this_package(model, tmp_path):
@@ -93,3 +95,30 @@ def test_doc2vec_of_format_1_opens_whole():
     assert (model.objective, model.ngrams, model.cosine_scale) == ("polarity", 2, 6)
     assert model.dv["liked"] == pytest.approx([-0.96098, -0.71443, -0.83242], abs=1e-5)
     assert model.infer_vector(["good", "film"]) == pytest.approx([-0.28577, -0.05736, -0.28611], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("kind", "finished", "plain"),
+    [
+        (Word2Vec, [-0.00927, 0.1058, -0.20791, 0.09455], [0.05911, 0.02345, -0.20325, -0.22799]),
+        (Doc2Vec, [-0.00808, 0.10386, -0.21575, 0.09721], [0.06136, 0.02026, -0.21029, -0.23116]),
+        (GloVe, [0.14248, 0.00461, 0.1502, 0.03436], [0.17118, -0.02785, 0.12324, -0.13152]),
+    ],
+)
+def test_models_of_format_2_open_whole(kind, finished, plain):
+    model = kind.load(Path(__file__).parent / f"saved/{kind.__name__.lower()}-format-2.model")
+    assert model.wv["good"] == pytest.approx(finished, abs=1e-5)
+    assert model.rate_words().valence["bad"] == -0.5
+    model.reapply(affect_weight=0)
+    assert model.wv["good"] == pytest.approx(plain, abs=1e-5)
+    if kind is Doc2Vec:
+        assert model.rate_documents([["good", "film"]]).valence[0] > 0.1
+    if kind is GloVe:
+        model.train(cooccurrences=Cooccurrences.load(Path(__file__).parent / "saved/cooccurrences-format-1.counts"))
+        assert model.losses[2]["corpus"] < model.losses[1]["corpus"] == pytest.approx(0.4823, abs=1e-4)
+
+
+def test_cooccurrences_of_format_1_open_whole():
+    counts = Cooccurrences.load(Path(__file__).parent / "saved/cooccurrences-format-1.counts")
+    assert counts.word_counts == {"film": 20, "good": 10, "fine": 10, "bad": 10, "dull": 10}
+    assert counts.to_matrix().toarray()[0].tolist() == [0, 5, 10, 5, 10]

@@ -24,6 +24,7 @@ WORDS_WEIGHT = 0.35  # beside camps
 VECTOR_WEIGHT = 3  # without them
 LEAST_AGREEMENT = 0.5
 LEAST_GAP = 0.5
+LEAST_RELIABILITY = 0.1
 NEUTRAL_MARGIN = 0.15
 
 
@@ -111,6 +112,8 @@ def fit_scale(vectors: Floats, scores: Floats, ratings: Floats, may_have_camps: 
     # The vector's estimate of the word score is less noisy than the score, but each knows something.
     # A vector that knows nothing must say nothing, rather than give the corpus's own leaning.
     reliability = min(1, 2 * float((texts @ regression).var()))
+    if reliability < LEAST_RELIABILITY:
+        regression, reliability = np.zeros(size), 0
     offset = -VECTOR_WEIGHT * (centre @ regression + reliability * zero)
     return Scale(VECTOR_WEIGHT * regression, offset, 1 / deviation, mean + deviation * zero)
 
