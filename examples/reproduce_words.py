@@ -1,6 +1,6 @@
 """Reproduce "Towards Building Affect Sensitive Word Distributions" on the Wikipedia sample.
 
-    python examples/reproduce_words.py --data DATA [--quick] [--tone FILE TEXT_COLUMN SCORE_COLUMN ...]
+    python examples/reproduce_words.py --data DATA [--quick] [--paper] [--tone FILE TEXT_COLUMN SCORE_COLUMN ...]
 
 Finished runs are kept, so a stopped script resumes. The SST and tone tables need PyTorch.
 """
@@ -20,11 +20,12 @@ from reproduction.runs import Runs, parser_for
 
 from gensim_affect import GloVe, Lexicon, Word2Vec, evaluate, plot, specialise
 
-PAPER = {"vector_size": 300, "window": 10, "min_count": 20}
-QUICK = {"vector_size": 20, "window": 3, "min_count": 5, "epochs": 1}
+PAPER = {"vector_size": 300, "window": 10, "min_count": 20, "negative": 15}
+REDUCED = PAPER | {"vector_size": 100, "window": 5, "negative": 5}  # as the paper's make a table take over two hours
+QUICK = {"vector_size": 20, "window": 3, "min_count": 5, "negative": 5, "epochs": 1}
 MODELS = {
-    "CBOW": (Word2Vec, {"negative": 15}),
-    "skip-gram": (Word2Vec, {"negative": 15, "sg": 1}),
+    "CBOW": (Word2Vec, {}),
+    "skip-gram": (Word2Vec, {"sg": 1}),
     "GloVe": (GloVe, {"epochs": 5, "x_max": 100}),
 }
 DIMENSIONS = {"+V": ["valence"], "+A": ["arousal"], "+D": ["dominance"], "+VAD": ["valence", "arousal", "dominance"]}
@@ -38,12 +39,15 @@ QUICK_SHARE = 0.02
 
 
 class Study:
-    def __init__(self, data: Path, runs: Runs, quick: bool) -> None:
+    def __init__(self, data: Path, runs: Runs, quick: bool, paper: bool) -> None:
         self.data, self.runs, self.quick = data, runs, quick
+        self.options = QUICK if quick else PAPER if paper else REDUCED
         self.warriner = Lexicon.read(data / "lexica/BRM-emot-submit.csv")
 
     def settings(self, model: str, variant: str, seed: int, weight: float = 2, share: float = 1) -> dict[str, Any]:
-        options = PAPER | MODELS[model][1] | (QUICK if self.quick else {}) | {"seed": seed}
+        options = MODELS[model][1] | self.options | {"seed": seed}
+        if model == "GloVe":
+            del options["negative"]
         variant = variant if weight else "baseline"
         return {"model": model, "variant": variant, "weight": weight or 2, "share": share, "options": options}
 
@@ -146,13 +150,14 @@ def pictures(study: Study) -> None:
 
 def main() -> None:
     parser = parser_for(__doc__, "reproduced-words")
+    parser.add_argument("--paper", action="store_true", help="the paper's vector size, window and negatives")
     parser.add_argument("--seeds", type=int, help="3, or 1 with --quick")
     parser.add_argument("--tone", nargs="+", metavar="", help="your own CSV file, its text column, its score columns")
     arguments = parser.parse_args()
     if arguments.tone and len(arguments.tone) < 3:
         parser.error("--tone takes a file, its text column, and one or more score columns")
     try:
-        study = Study(arguments.data, Runs(arguments.out, arguments.quick), arguments.quick)
+        study = Study(arguments.data, Runs(arguments.out, arguments.quick), arguments.quick, arguments.paper)
         tones = published_tones(arguments.data)
         if arguments.tone:
             tones |= own_tones(Path(arguments.tone[0]), arguments.tone[1], arguments.tone[2:])
