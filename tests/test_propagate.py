@@ -137,6 +137,25 @@ def test_tiny_vocabularies(name, texts):
     assert model.rate_words().valence["good"] == 1
 
 
+@each_model
+def test_a_stopped_run_is_finished_by_reapply(name):
+    class Stop(CallbackAny2Vec):
+        def on_epoch_end(self, model):
+            self.model = model
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        MODELS[name](TEXTS, lexicon=SEEDS, callbacks=[stop := Stop()])
+    stop.model.reapply()
+    assert np.array_equal(np.sign(stop.model.rate_words().valence), np.sign(stop.model.wv.vectors[:, -1]))
+
+
+def test_english_with_no_rated_word_trains_at_the_defaults():
+    model = Doc2Vec(tagged([["automobile", "house", "street", "road"]] * 9))
+    assert not model.rate_words().valence.any()
+    assert model.rate_documents([["table"]]).valence[0] == 0
+
+
 def test_one_word():
     assert Word2Vec([["good"] * 9]).rate_words().valence["good"] > 0
 

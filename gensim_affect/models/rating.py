@@ -63,7 +63,7 @@ class Rating(AffectSettings):
         self._finish(self._index_objective())
 
     def _lexicon_to_rate_with(self) -> Lexicon:
-        if not self.train_count:
+        if not (self.train_count or self._overwritten):
             raise RuntimeError("train the model before asking it for ratings")
         if self.lexicon is None:
             raise ValueError("this model has no lexicon to rate with: train it with lexicon= in the corpus's language")

@@ -42,7 +42,7 @@ class Endings:
         least = max(2, LEAST_SHARE_OF_BEST_RULE * max(map(len, examples.values()), default=0))
         for (first, second), pairs in sorted(examples.items(), key=lambda item: -len(item[1]))[:MOST_RULES]:
             left, right = np.array(pairs).T
-            cosine = (space.directions(left) * space.directions(right)).sum(axis=1).mean()
+            cosine = space.cosines(left, right).mean()
             if len(pairs) >= least and cosine >= RULE_COSINE and np.nansum(ratings[left] * ratings[right]) >= 0:
                 self.swaps[first].append(second)
                 self.swaps[second].append(first)

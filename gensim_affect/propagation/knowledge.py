@@ -13,7 +13,7 @@ from ..lexicon.relations import Relations
 from ..lexicon.wordnet import WordNet
 from .endings import PAIR_COSINE, Endings
 from .senses import weaken_stray_links
-from .space import Floats, Space, chunks
+from .space import Floats, Space
 
 MOST_INFLECTED_WORDS = 200_000  # the commonest, where endings are learnt
 
@@ -76,9 +76,7 @@ def _learnt_lemmas(lexicon: Lexicon, words: Sequence[Hashable], space: Space, li
     ]
     rows = np.array([row for row, _ in candidates], dtype=np.intp)
     others = np.array([vocabulary.positions.get(kin, -1) for _, kin in candidates], dtype=np.intp)
-    cosines = np.empty(len(rows))
-    for part in chunks(len(rows)):
-        cosines[part] = (space.directions(rows[part]) * space.directions(others[part])).sum(axis=1)
+    cosines = space.cosines(rows, others)
     best: dict[int, tuple[bool, float, str]] = {}
     for (row, kin), other, cosine in zip(candidates, others.tolist(), cosines.tolist(), strict=True):
         word, gives_rating = str(words[row]), kin in entries and not is_rated[row]

@@ -40,9 +40,12 @@ def reshape(space: Space, links: Links, ratings: Floats, locks: Floats, weight: 
         pulled = space.mix(pulls[rows[part]]) * moves[part, None]
         directions[part] = unit(space.directions(rows[part]) * space.trust[rows[part], None] + pulled)
     synonyms, antonyms = (mean_weights(summed(links, [kind], len(space))[rows][:, rows]) for kind in KINDS)
+    # Antonyms have relatives in common, which must not leave them nearer than the corpus did.
+    pairs = antonyms.tocoo()
+    ceilings = np.minimum(space.cosines(rows[pairs.row], rows[pairs.col]), ANTONYM_COSINE)
     for _ in range(SWEEPS):
         sweep(directions, synonyms, SYNONYM_COSINE, SYNONYM_RATE * moves)
-        sweep(directions, antonyms, ANTONYM_COSINE, -ANTONYM_RATE * moves)
+        sweep(directions, antonyms, ceilings, -ANTONYM_RATE * moves)
 
     for part in chunks(len(rows)):
         before, after = vectors[rows[part], :width], space.vectors_along(rows[part], directions[part])
@@ -56,15 +59,16 @@ def reshape(space: Space, links: Links, ratings: Floats, locks: Floats, weight: 
     return overwritten | {"checksums": _checksums(vectors)}
 
 
-def sweep(directions: Floats, weights: Any, target: float, rates: Floats) -> None:
+def sweep(directions: Floats, weights: Any, target: Floats | float, rates: Floats) -> None:
     """Step each row towards partners whose cosine is below `target`; or at a negative rate, from those above it."""
+    targets = np.broadcast_to(target, weights.nnz)
     for part in chunks(len(directions)):
         cells, own = weights[part].tocoo(), directions[part]
         gaps = np.empty(cells.nnz, dtype=np.float32)
         for some in chunks(cells.nnz):
             differences = own[cells.row[some]] - directions[cells.col[some]]
             distances, rate = row_lengths(differences), rates[part][cells.row[some]]
-            shortfalls = target - (1 - np.square(distances) / 2)
+            shortfalls = targets[weights.indptr[part.start] :][: cells.nnz][some] - (1 - np.square(distances) / 2)
             # Along the pair's difference, since the gradient of a cosine vanishes where they are most alike.
             gaps[some] = np.sign(rate) * np.maximum(rate * shortfalls, 0) * inverse(distances, floor=1e-6)
         steps = matrix(cells.row, cells.col, cells.data * gaps, cells.shape)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..lexicon.links import Links
-from .space import Space, chunks
+from .space import Space
 
 UNRELATED_COSINE, RELATED_COSINE = 0.05, 0.35
 DOUBT = 4  # a word needs this many times more occurrences to overrule a link than to be trusted
@@ -14,7 +14,5 @@ def weaken_stray_links(links: Links, space: Space) -> None:
     sureness = space.trust / (space.trust + DOUBT * (1 - space.trust))
     for link in (link for kind, link in links.items() if kind != "antonym"):
         rows = np.arange(len(space)).repeat(np.diff(link.indptr))
-        for part in chunks(link.nnz):
-            cosines = np.einsum("ij,ij->i", space.directions(rows[part]), space.directions(link.indices[part]))
-            support = ((cosines - UNRELATED_COSINE) / (RELATED_COSINE - UNRELATED_COSINE)).clip(0, 1)
-            link.data[part] *= 1 - sureness[rows[part]] * (1 - support)
+        support = (space.cosines(rows, link.indices) - UNRELATED_COSINE) / (RELATED_COSINE - UNRELATED_COSINE)
+        link.data *= 1 - sureness[rows] * (1 - support.clip(0, 1))

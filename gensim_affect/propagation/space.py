@@ -60,6 +60,13 @@ class Space:
         own = self.vectors[rows, : self.width] * self.vector_share[rows, None]
         return np.asarray(own - self.centre_share[rows, None] * self.centre)
 
+    def cosines(self, first: Rows, second: Rows) -> Floats:
+        """Between the directions of each pair of rows."""
+        cosines = np.empty(len(first), dtype=np.float32)
+        for part in chunks(len(first)):
+            cosines[part] = np.einsum("ij,ij->i", self.directions(first[part]), self.directions(second[part]))
+        return cosines
+
     def mix(self, weights: Any) -> Floats:
         """Sparse `weights` times every word's direction."""
         scaled = weights.copy()

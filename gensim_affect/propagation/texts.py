@@ -109,7 +109,6 @@ def fit_scale(vectors: Floats, scores: Floats, ratings: Floats, may_have_camps: 
             offset, neutral = camps.offset - centre @ camps.direction, mean + deviation * (camps.low + camps.high) / 2
             return Scale(camps.direction, offset, WORDS_WEIGHT / deviation, neutral)
     zero = float(np.clip(zero, -FARTHEST_NEUTRAL, FARTHEST_NEUTRAL))
-    # The vector's estimate of the word score is less noisy than the score, but each knows something.
     # A vector that knows nothing must say nothing, rather than give the corpus's own leaning.
     reliability = min(1, 2 * float((texts @ regression).var()))
     if reliability < LEAST_RELIABILITY:
