@@ -6,14 +6,13 @@
 The vectors of each run are kept in WORK. Needs scikit-learn, and matplotlib for --plot.
 """
 
-import argparse
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from corpora import corpus_file
+from corpora import corpus_file, folders_parser
 from word_scores import flips, four_fifths, sentence_accuracy, similarities, warriner
 
 from gensim_affect import Doc2Vec, GloVe, Lexicon, Word2Vec, specialise
@@ -62,9 +61,7 @@ def runs(name: str, corpus: Path, seed: int, data: Path, work: Path) -> Iterator
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
+    parser = folders_parser(__doc__)
     parser.add_argument("--seeds", type=int, default=3, help="for skip-gram; the other models run once")
     parser.add_argument("--plot", type=Path, metavar="FILE")
     arguments = parser.parse_args()

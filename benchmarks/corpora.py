@@ -1,5 +1,6 @@
 """The benchmark corpora, as files with one tokenised text a line. docs/performance.rst describes the data folder."""
 
+import argparse
 import lzma
 import random
 import re
@@ -10,6 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 TOKEN = re.compile(r"[^\W_]+(?:'[a-z]+)?|[.,!?;:()\"]")
+
+
+def folders_parser(description: str) -> argparse.ArgumentParser:
+    """Takes the data folder, and one for the benchmark's own files."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    return parser
 
 
 def tokenise(text: str) -> list[str]:

@@ -5,7 +5,6 @@
 Our runs come before and after gensim's, so that a machine whose speed drifts treats both alike.
 """
 
-import argparse
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
@@ -13,7 +12,7 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-from corpora import corpus_file
+from corpora import corpus_file, folders_parser
 from measure import in_fresh_process, peak_megabytes
 
 CASES = {"dbow": {"dm": 0}, "dbow-400": {"dm": 0, "vector_size": 400}, "dm": {}}
@@ -37,9 +36,7 @@ def train_and_infer(module: str, options: dict[str, Any], corpus: Path) -> tuple
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
+    parser = folders_parser(__doc__)
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--epochs", type=int, default=10)
     arguments = parser.parse_args()

@@ -6,7 +6,6 @@ FOLDER holds Stanford's four programs. PYTHON is an interpreter that has glove-p
 Our runs come before and after the peers', and ratios use their mean.
 """
 
-import argparse
 import hashlib
 import json
 import subprocess
@@ -16,7 +15,7 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-from corpora import corpus_file
+from corpora import corpus_file, folders_parser
 from gensim.models import KeyedVectors
 from measure import in_fresh_process, peak_megabytes
 from scipy import sparse
@@ -96,9 +95,7 @@ def within_budget(corpus: Path, megabytes: float) -> tuple[str, int, int]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
+    parser = folders_parser(__doc__)
     parser.add_argument("--stanford", type=Path, metavar="FOLDER")
     parser.add_argument("--glove-python", type=Path, metavar="PYTHON")
     arguments = parser.parse_args()

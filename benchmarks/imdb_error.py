@@ -7,14 +7,13 @@ logistic regression is fitted on the trained vectors and scored on the inferred 
 --validation, 10,000 training reviews are held out in place of the test reviews. Needs scikit-learn.
 """
 
-import argparse
 import sys
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 import numpy as np
-from corpora import Review, reviews, tokenise
+from corpora import Review, folders_parser, reviews, tokenise
 from measure import in_fresh_process, peak_megabytes
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
@@ -60,9 +59,7 @@ def error(models: list[dict[str, Any]], data: Path, work: Path, validation: bool
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
+    parser = folders_parser(__doc__)
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--validation", action="store_true")
     arguments = parser.parse_args()

@@ -6,14 +6,12 @@ A shared machine's speed drifts by more than the cost being measured. So the mod
 an epoch at a time, and each is timed only while it has the machine.
 """
 
-import argparse
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from queue import SimpleQueue
 from time import perf_counter
 from typing import Any
 
-from corpora import corpus_file
+from corpora import corpus_file, folders_parser
 from gensim.models.callbacks import CallbackAny2Vec
 from word_scores import four_fifths, warriner
 
@@ -45,9 +43,7 @@ class Turns(CallbackAny2Vec):
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
+    parser = folders_parser(__doc__)
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
     corpus = corpus_file("imdb", arguments.data, arguments.work)

@@ -6,12 +6,10 @@ The whole corpus is the training and unlabelled reviews. The skewed one is the 1
 training reviews and a quarter of the negative ones.
 """
 
-import argparse
 import sys
-from pathlib import Path
 
 import numpy as np
-from corpora import reviews, tokenise
+from corpora import folders_parser, reviews, tokenise
 
 from gensim_affect import Doc2Vec, Lexicon
 
@@ -20,9 +18,7 @@ CASES = [("whole", name, "VADER") for name in MODELS] + [("skewed", "ngrams=3", 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
+    parser = folders_parser(__doc__)
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
     lexica = {"VADER": "vader", "Hu & Liu": Lexicon.read(*arguments.data.glob("lexica/*tive-words.txt"))}

@@ -16,7 +16,7 @@ from statistics import median
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from corpora import corpus_file
+from corpora import corpus_file, folders_parser
 from gensim.models import KeyedVectors
 from measure import in_fresh_process, peak_megabytes
 from word_scores import four_fifths, scores, warriner
@@ -92,9 +92,7 @@ def run_case(name: str, arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
+    parser = folders_parser(__doc__)
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--repeats", type=int, default=2, help="runs of ours for each run of a peer")
     parser.add_argument("--psgnscc", type=Path, help="a pSGNScc binary, for the case 'sg'")

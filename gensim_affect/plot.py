@@ -16,8 +16,8 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
-from .evaluate.words import POLAR, rated_rows, unit_rows
-from .lexicon.ratings import as_lexicon
+from .evaluate.words import rated_rows, unit_rows
+from .lexicon.ratings import POLAR, as_lexicon
 
 # Okabe and Ito's colours, which stay distinct under colour blindness.
 BLUE, VERMILION = "#0072B2", "#D55E00"

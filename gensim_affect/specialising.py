@@ -9,6 +9,8 @@ from .lexicon import Lexicon
 from .lexicon.english import ENGLISH_SHARE, vocabulary_english_share
 from .lexicon.ratings import as_lexicon
 from .lexicon.relations import as_relations
+from .models.affect import is_auto
+from .models.vocabulary import copy_keys
 from .objectives.propagate import Propagate
 from .propagation.space import Floats, chunks, unit
 from .training.epoch import LARGEST_WEIGHT
@@ -32,8 +34,7 @@ def specialise(
         raise TypeError(f"specialise takes KeyedVectors, such as model.wv, not {type(vectors).__name__}")
     if method not in ("propagate", "append"):
         raise ValueError(f"method must be 'propagate' or 'append', not {method!r}")
-    is_auto = isinstance(relations, str) and relations == "auto"
-    if method == "append" and not (is_auto and affect_weight is None):
+    if method == "append" and not (is_auto(relations) and affect_weight is None):
         raise ValueError("method='append' takes neither affect_weight nor relations")
     weight = Propagate.default_weight if affect_weight is None else float(affect_weight)
     Propagate.check_weight(weight)
@@ -44,7 +45,7 @@ def specialise(
     if method == "append":
         return _with_keys(_appended(vectors, lexicon), vectors)
 
-    if is_auto:
+    if is_auto(relations):
         relations = "wordnet" if vocabulary_english_share(vectors) >= ENGLISH_SHARE else None
     objective = Propagate(lexicon, None if relations is None else as_relations(relations), vectors.index_to_key)
     result = _with_keys(np.array(vectors.vectors, dtype=np.float32, order="C"), vectors)
@@ -67,8 +68,6 @@ def _appended(vectors: KeyedVectors, lexicon: Lexicon) -> Floats:
 
 
 def _with_keys(matrix: Floats, source: KeyedVectors) -> KeyedVectors:
-    result = KeyedVectors(matrix.shape[1])
+    result = copy_keys(source, matrix.shape[1])
     result.vectors, result.next_index = matrix, source.next_index
-    result.index_to_key, result.key_to_index = list(source.index_to_key), dict(source.key_to_index)
-    result.expandos = {name: values.copy() for name, values in source.expandos.items()}
     return result

@@ -10,8 +10,8 @@ from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
 from ..lexicon.matching import Matcher
-from ..lexicon.ratings import as_lexicon
-from .words import POLAR, rated_rows, unit_rows
+from ..lexicon.ratings import POLAR, as_lexicon
+from .words import rated_rows, unit_rows
 
 FOLDS = 5
 COSINES_AT_ONCE = 4_000_000

@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 from ..lexicon import Lexicon
 from ..propagation.space import Floats, Rows, unit
 
-POLAR = 0.25
-
 
 def unit_rows(vectors: KeyedVectors, rows: Rows | Sequence[int]) -> Floats:
     return unit(vectors.vectors[np.asarray(rows, dtype=np.intp)].astype(np.float32))

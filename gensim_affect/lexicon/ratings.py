@@ -14,6 +14,8 @@ from .published import NAMES, published_files
 from .scales import Scale, normalise
 from .tables import Table, file_table, memory_table
 
+POLAR = 0.25  # a rating at least this far from 0 is positive or negative
+
 
 class Coverage(NamedTuple):
     words: int

@@ -14,7 +14,7 @@ from ..objectives import OBJECTIVES, Network, Objective
 logger = logging.getLogger(__name__)
 
 
-def _is_auto(argument: Any) -> bool:
+def is_auto(argument: Any) -> bool:
     return isinstance(argument, str) and argument == "auto"
 
 
@@ -38,12 +38,12 @@ class AffectSettings:
         kind = OBJECTIVES[self.objective]
         self.affect_weight = kind.default_weight if affect_weight is None else float(affect_weight)
         kind.check_weight(self.affect_weight)
-        self.lexicon = None if lexicon is None or _is_auto(lexicon) else as_lexicon(lexicon)
-        self.relations = None if relations is None or _is_auto(relations) else as_relations(relations)
+        self.lexicon = None if lexicon is None or is_auto(lexicon) else as_lexicon(lexicon)
+        self.relations = None if relations is None or is_auto(relations) else as_relations(relations)
         # What is left to settle once there is a vocabulary.
         self._unsettled: dict[str, bool] | None = {
-            "auto_lexicon": _is_auto(lexicon) and kind.needs_lexicon,
-            "auto_relations": _is_auto(relations),
+            "auto_lexicon": is_auto(lexicon) and kind.needs_lexicon,
+            "auto_relations": is_auto(relations),
         }
         if obstacle := kind.obstacle(self._network()):
             raise ValueError(f"objective={objective!r} cannot act: {obstacle}")

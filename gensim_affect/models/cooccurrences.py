@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import smart_open
 from gensim.utils import keep_vocab_item
+from scipy.sparse import csr_array, tril
 
 from ..training import matrices
 from ..training.cells import CELL, CellStore
@@ -88,8 +89,6 @@ class Cooccurrences:
 
     def to_matrix(self) -> Any:
         """The whole matrix, as a scipy ``csr_array``."""
-        from scipy.sparse import csr_array, tril
-
         words, _, cells, mirrored = self._counted
         every = np.concatenate([np.empty(0, CELL), *cells])
         matrix = csr_array((every["count"], (every["row"], every["column"])), shape=(len(words), len(words)))

@@ -48,7 +48,7 @@ class Propagate(Objective):
             return None
         spaces = spaces_of([wv.vectors, *other_views], wv.expandos.get("count"), self.lexicon)
         knowledge = gather(self.lexicon, self.relations, wv.index_to_key, spaces[0])
-        locks = np.asarray(getattr(wv, "vectors_lockf", [1]), dtype=np.float32)
+        locks = np.asarray(wv.vectors_lockf, dtype=np.float32)
         ratings, links = rate_all(spaces, knowledge), with_opposites(knowledge.links, spaces[0], knowledge.known[:, 0])
         del knowledge  # its links take as much memory as the vectors
         wv.norms = None

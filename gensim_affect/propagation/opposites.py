@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..lexicon.links import Links, matrix
+from ..lexicon.ratings import POLAR
 from .space import Floats, Space
 
-POLAR = 0.25
 STRONGLY_POLAR = 0.4
 MOST_WORDS_A_SIDE = 2000
 ANTONYM_COSINE = 0.5

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..lexicon.links import Links
+from ..lexicon.ratings import POLAR
 from .knowledge import Knowledge
 from .space import Floats, Rows, Space, chunks, mean_weights, unit
 
@@ -143,7 +144,7 @@ def cross_validate(spaces: Sequence[Space], knowledge: Knowledge) -> list[dict[s
             result["mean_error"] = float(np.abs(predicted - true).mean())
             if np.ptp(predicted) and np.ptp(true):
                 result["correlation"] = float(np.corrcoef(predicted, true)[0, 1])
-            if (polar := np.abs(true) >= 0.25).any():
+            if (polar := np.abs(true) >= POLAR).any():
                 result["sign_agreement"] = float(np.mean(predicted[polar] * true[polar] > 0))
         results.append(result)
     return results

@@ -32,9 +32,8 @@ def unit(matrix: Floats) -> Floats:
     return matrix * inverse(row_lengths(matrix))[:, None]
 
 
-def mean_weights(link: Any, among: NDArray[np.bool_] | None = None) -> Any:
+def mean_weights(link: Any) -> Any:
     """The link with rows that sum to nearly 1, or to less where the evidence is thin."""
-    link = link if among is None else link.multiply(among[None, :]).tocsr()
     return link.multiply(1 / (abs(link).sum(axis=1)[:, None] + np.float32(0.5))).tocsr().astype(np.float32)
 
 

@@ -13,9 +13,9 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from .. import evaluate, plot
-from ..evaluate.words import POLAR, counts_of, rated_rows
+from ..evaluate.words import counts_of, rated_rows
 from ..lexicon import Lexicon
-from ..lexicon.ratings import as_lexicon
+from ..lexicon.ratings import POLAR, as_lexicon
 
 SHOWN_WORDS_A_SIDE = 5
 NEIGHBOURS = 8

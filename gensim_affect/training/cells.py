@@ -9,6 +9,7 @@ from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
 
 CELL = np.dtype([("row", "<i4"), ("column", "<i4"), ("count", "<f4")])
 EXACT_CELL = np.dtype([("row", "<i4"), ("column", "<i4"), ("count", "<f8")])  # for counts still to be summed
@@ -22,8 +23,6 @@ def as_block(rows: NDArray[Any], columns: NDArray[Any], counts: NDArray[Any], dt
 
     Where the rows are few, any slice of the block is then a tile whose vectors fit in the cache.
     """
-    from scipy.sparse import coo_array
-
     size = 1 + max(rows.max(initial=0), columns.max(initial=0))
     matrix = coo_array((counts, (rows, columns)), shape=(size, size)).tocsc().tocoo(copy=False)
     block = np.empty(matrix.nnz, dtype)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import smart_open
 from numpy.typing import NDArray
+from scipy.sparse import coo_array, csr_array
 
 from .cells import BLOCK_CELLS, CELL, EXACT_CELL, CellStore, as_block
 from .files import FilePath, decode
@@ -24,8 +25,6 @@ class Counted(NamedTuple):
 def from_matrix(
     matrix: Any, dictionary: Mapping[Any, int], counts: Mapping[Any, int] | None, memory_bytes: int
 ) -> Counted:
-    from scipy.sparse import coo_array, csr_array
-
     size = len(dictionary)
     cells = coo_array(csr_array(matrix, dtype=np.float64))  # sums a cell that is listed twice
     if cells.shape != (size, size) or sorted(dictionary.values()) != list(range(size)):
