@@ -10,6 +10,7 @@ from gensim_affect import Lexicon
 CLEAN = "word,valence\ngood,0.5\nnaïve,-0.25\nnull,0\nNA,-1\n#1,1\nice cream,0.75\n42,0.125\n"
 EXPECTED = {"good": 0.5, "naïve": -0.25, "null": 0, "NA": -1, "#1": 1, "ice cream": 0.75, "42": 0.125}
 BODY = CLEAN.partition("\n")[2]
+ROWS = BODY.replace(",", ";").splitlines()
 
 VARIANTS = {
     "clean": CLEAN,
@@ -29,6 +30,9 @@ VARIANTS = {
     "empty rows and cells": CLEAN.replace("\nnull", "\n,\n\nunrated,\nskipped,NA\nnull"),
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "index column": "".join(f"{n - 1 if n else ''},{line}\n" for n, line in enumerate(CLEAN.splitlines())),
+    "index column and semicolons": "; Word ; Valence\n" + "".join(f"{n};{row}\n" for n, row in enumerate(ROWS)),
+    "unrated first row": "Wort,Wert\nunrated,NA\n" + BODY,
+    "pandas's numbers for a header": "0,1\n" + BODY,
     "deviation column": "word,mean,sd\n" + BODY.replace("\n", ",0.1\n"),
     "notes of several lines": "word,note,valence\n" + BODY.replace(",", ',"one,\ntwo",'),
     "typographic minus": CLEAN.replace("-", "\N{MINUS SIGN}"),
@@ -90,6 +94,10 @@ def test_columns_can_be_chosen_by_name_or_position(write):
         ("dog\t0.5\t-0.5\n", "pass columns=.*no header"),
         ("en,es,score\ndog,perro,-1\n", "pass word_column="),
         ("word,score\ngood,1\nbad,-1\nodd,high\n", "line 4.*'high' is not a number"),
+        ("good,#DIV/0!\nbad,-1\n", "line 1.*is not a number"),
+        ("good,1\nbad,-1\nodd,nan\n", "line 3.*is not a number"),
+        ("Exported,2024\ngood,3\nbad,-1\n", "line 1: 2024 is far from every other"),
+        ("word,score\n" + "bad,-1\n" * 20 + "Total,-20\n", "line 22: -20 is far from every other"),
         ("good\nfine\n", "no column of scores"),
         ("", "no column of scores"),
     ],

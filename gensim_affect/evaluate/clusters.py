@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from gensim.models import KeyedVectors
 
+from ..lexicon.files import read_lines
 from ..lexicon.matching import Matcher
-from ..lexicon.tables import read_lines
 from ..propagation.space import Floats, unit
 
 Topic = tuple[Sequence[str], Sequence[str]]  # members, outliers

@@ -12,8 +12,8 @@ import pandas as pd
 from gensim.models import KeyedVectors
 
 from ..lexicon.columns import number
+from ..lexicon.files import file_table
 from ..lexicon.matching import Matcher
-from ..lexicon.tables import file_table
 from .words import unit_rows
 
 GENSIMS_SETS = {"SimLex-999": "simlex999.txt", "WordSim-353": "wordsim353.tsv"}

@@ -10,9 +10,15 @@ Columns = Column | Sequence[Column] | Mapping[str, Column]
 
 DIMENSIONS = ("valence", "arousal", "dominance")
 WARRINER = {"vmeansum": "valence", "ameansum": "arousal", "dmeansum": "dominance"}
+GLASGOW = {"val": "valence", "arou": "arousal", "dom": "dominance"}
 WORD_NAMES = {"word", "words", "term", "token", "lemma", "phrase"}
-SCORE_NAMES = {"score", "rating", "value", "mean", "polarity", "sentiment", "sentimentscore"}
-NOT_RATINGS = re.compile(r"^(|id|no|nr|n|row|unnamed\d*|length|var|se)$|index|rank|count|freq|raters|deviation|std|sd$")
+SCORE_NAMES = {"score", "rating", "value", "mean", "polarity", "sentiment", "sentimentscore", "label"}
+NOT_RATINGS = re.compile(
+    r"^(|(word|row|item)?(id|no|nr|n|num|number)|row|idx|unnamed\d*|len|length|var|se|sem|dev|sigma)$"
+    r"|index|rank|count|freq|raters|deviation|variance|std|stdev|^sd|sd$"
+)
+LABELS = {"positive": 1, "pos": 1, "negative": -1, "neg": -1, "neutral": 0, "neu": 0}
+EMPTY = {"", "NA", "#N/A"}  # as R and spreadsheets write a missing score; as words they are words
 
 
 def number(cell: Any) -> float:
@@ -23,8 +29,14 @@ def number(cell: Any) -> float:
         cell = cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")
     try:
         return float(cell)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return math.nan
+
+
+def is_empty(score: Any) -> bool:
+    if isinstance(score, str):
+        return score.strip() in EMPTY
+    return score is None or str(score) in ("nan", "<NA>")  # NumPy's and pandas's own
 
 
 def _squashed(name: str) -> str:
@@ -37,7 +49,7 @@ def names_a_column(name: str) -> str | None:
     if name in WORD_NAMES or name in SCORE_NAMES:
         return "word" if name in WORD_NAMES else "score"
     name = re.sub("^(mean|avg|average)|(mean|avg|average|score|rating)$", "", name)
-    return name if name in DIMENSIONS else WARRINER.get(name)
+    return name if name in DIMENSIONS else WARRINER.get(name) or GLASGOW.get(name)
 
 
 def is_warriner(header: list[str]) -> bool:
@@ -59,7 +71,8 @@ class Layout:
             return self._position(word_column)
         if "word" in self.meanings:
             return self.meanings.index("word")
-        wordy = [at for at in range(self.width) if self._cells(at) and not self._is_numeric(at)]
+        filled = filter(self._cells, range(self.width))
+        wordy = [at for at in filled if not self._is_numeric(at) and not self.holds_labels(at)]
         if len(wordy) != 1:
             raise self._unclear("the words", "word_column")
         return wordy[0]
@@ -74,9 +87,17 @@ class Layout:
         if named:
             return self._name(named)
         possible = [at for at in range(self.width) if at != word_position and self._may_be_rating(at, word_position)]
+        scores = [at for at in possible if not self.holds_labels(at)]
+        # Beside labels, signed scores say more. Unsigned ones may be strengths or confidences.
+        if len(scores) == 1 and any(number(cell) < 0 for cell in self._cells(scores[0])):
+            possible = scores
         if len(possible) != 1:
             raise self._unclear("the ratings", "columns")
         return self._name(possible)
+
+    def holds_labels(self, at: int) -> bool:
+        cells = self._cells(at)
+        return 2 * sum(str(cell).strip().lower() in LABELS for cell in cells) > len(cells)
 
     def _name(self, positions: list[int]) -> dict[str, int]:
         named = {}
@@ -98,20 +119,24 @@ class Layout:
         raise ValueError(f"{self.source} has no one column {column!r}. Its columns are {self._listing()}")
 
     def _cells(self, at: int) -> list[Any]:
-        return [row[at] for row in self.rows if at < len(row) and row[at] is not None and row[at] != ""]
+        return [row[at] for row in self.rows if at < len(row) and not is_empty(row[at])]
 
     def _is_numeric(self, at: int) -> bool:
         cells = self._cells(at)
         return 2 * sum(math.isfinite(number(cell)) for cell in cells) >= max(len(cells), 1)
 
     def _may_be_rating(self, at: int, word_position: int) -> bool:
-        if at < len(self.header) and self.meanings[at] == "score":
+        if self.holds_labels(at):
             return True
+        if at < len(self.header) and self.meanings[at] == "score":
+            return _squashed(self.header[at]) != "label" or self._is_numeric(at)
         if not self._is_numeric(at) or (at < len(self.header) and NOT_RATINGS.search(_squashed(self.header[at]))):
             return False
         values = sorted(map(number, self._cells(at)))
         counts_rows = values[0] in (0, 1) and values == [values[0] + row for row in range(len(values))]
-        return not (counts_rows and (at < word_position or len(values) > 10))
+        # A filtered table's index has gaps, but no scale has so many whole steps, each used once.
+        are_ids = len(set(values)) == len(values) > 101 and values[0] >= 0 and all(map(float.is_integer, values))
+        return not are_ids and not (counts_rows and (at < word_position or len(values) > 10))
 
     def _listing(self) -> str:
         return ", ".join(map(repr, self.header)) or f"0 to {self.width - 1}, with no header"

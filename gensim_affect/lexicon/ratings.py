@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .columns import Column, Columns
+from .files import file_table
 from .matching import Matcher
 from .published import NAMES, published_files
 from .scales import Scale, normalise
-from .tables import Table, file_table, memory_table
+from .tables import Table, memory_table
 
 POLAR = 0.25  # a rating at least this far from 0 is positive or negative
 
@@ -65,7 +66,7 @@ class Lexicon(Mapping[Any, float]):
         word_column: Column | None = None,
         encoding: str | None = None,
     ) -> "Lexicon":
-        """Read text tables into one lexicon, or take "vader", "warriner" or "hu-liu" by name.
+        """Read tables (text, JSON or xlsx) into one lexicon, or take "vader", "warriner" or "hu-liu" by name.
 
         A file of bare words rates them all +1 or -1 if its name says "positive" or "negative".
         `encoding` is needed only if it is not UTF-8, UTF-16 or Windows-1252.

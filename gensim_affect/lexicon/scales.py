@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .columns import Column, Columns, Layout, number
+from .columns import LABELS, Column, Columns, Layout, is_empty, number
 from .tables import Table
 
 Scale = tuple[float, float] | Mapping[str, tuple[float, float]]
 
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}  # in a score's cell; as words they are words
+STRAY_FACTOR = 10
 
 
 class Score(NamedTuple):
@@ -18,6 +18,7 @@ class Score(NamedTuple):
     value: float
     table: Table
     row: str
+    is_label: bool  # then `value` is already -1, 0 or 1
 
 
 def normalise(
@@ -43,32 +44,47 @@ def _read_scores(table: Table, columns: Columns | None, word_column: Column | No
         word_at = layout.word_position(word_column)
     scores: dict[str, list[Score]] = {}
     for dimension, at in layout.rating_positions(columns, word_at).items():
-        scores[dimension] = []
+        scores[dimension], is_label = [], layout.holds_labels(at)
         for row, cells in table.rows:
             word, cell = (cells[position] if position < len(cells) else None for position in (word_at, at))
-            if word is None or word == "" or str(cell).strip().lower() in MISSING:
+            if word is None or word == "" or is_empty(cell):
                 continue
-            if not math.isfinite(value := number(cell)):
-                raise ValueError(f"{table.source}, {row}: the {dimension} score {cell!r} is not a number")
-            scores[dimension].append(Score(word, value, table, row))
+            if not math.isfinite(
+                value := LABELS.get(str(cell).strip().lower(), math.nan) if is_label else number(cell)
+            ):
+                wanted = "positive, negative or neutral" if is_label else "a number"
+                raise ValueError(f"{table.source}, {row}: the {dimension} score {cell!r:.80} is not {wanted}")
+            scores[dimension].append(Score(word, value, table, row, is_label))
         if not scores[dimension]:
             raise ValueError(f"{table.source} rates no word for {dimension}")
     return scores
 
 
+def _check_ends(scores: list[Score]) -> None:
+    """A year in a title, or a total, would pass for the largest score and shrink all the others."""
+    may_be_title, may_be_total = not scores[0].table.header, str(scores[-1].word).lower() in ("total", "sum")
+    for is_suspect, end, others in ((may_be_title, scores[0], scores[1:]), (may_be_total, scores[-1], scores[:-1])):
+        if is_suspect and abs(end.value) > STRAY_FACTOR * max((abs(other.value) for other in others), default=0) > 0:
+            raise ValueError(
+                f"{end.table.source}, {end.row}: {end.value:g} is far from every other score. "
+                "Delete the row if it is a title or a total; otherwise pass scale="
+            )
+
+
 def _rescale(dimension: str, scores: list[Score], scale: tuple[float, float] | None) -> dict[Any, float]:
     if scale is not None and not (len(scale) == 2 and -math.inf < scale[0] < scale[1] < math.inf):
         raise ValueError(f"scale must be (low, high) with low below high, not {scale}")
-    if scale is None and (unscaled := [score for score in scores if not score.table.scale]):
+    if scale is None and (unscaled := [score for score in scores if not (score.table.scale or score.is_label)]):
         if min(score.value for score in unscaled) >= 0:
             raise ValueError(
                 f"{unscaled[0].table.source}: no {dimension} score is negative, so its neutral point is unknown. "
                 "Give the scale, as in Lexicon(ratings, scale=(1, 9)) or Lexicon.read(path, scale=(0, 1))"
             )
+        _check_ends(unscaled)
         largest = max(1, *(abs(score.value) for score in unscaled))
     ratings = defaultdict(list)
-    for word, value, table, row in scores:
-        low, high = scale or table.scale or (-largest, largest)
+    for word, value, table, row, is_label in scores:
+        low, high = (-1, 1) if is_label else scale or table.scale or (-largest, largest)
         if not low <= value <= high:
             raise ValueError(f"{table.source}, {row}: the {dimension} score {value:g} is outside {low:g} to {high:g}")
         ratings[word].append(min(1.0, max(-1.0, (value - (low + high) / 2) / ((high - low) / 2))))
