@@ -1,6 +1,7 @@
 import io
 import pickle
 import pickletools
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import gensim.models
 import numpy as np
 import pytest
+from toy_corpora import tagged
 
 from gensim_affect import Cooccurrences, Doc2Vec, GloVe, Word2Vec
 from gensim_affect.models import saving
@@ -116,6 +118,22 @@ def test_models_of_format_2_open_whole(kind, finished, plain):
     if kind is GloVe:
         model.train(cooccurrences=Cooccurrences.load(Path(__file__).parent / "saved/cooccurrences-format-1.counts"))
         assert model.losses[2]["corpus"] < model.losses[1]["corpus"] == pytest.approx(0.4823, abs=1e-4)
+
+
+@pytest.mark.parametrize("kind", [Word2Vec, Doc2Vec, GloVe])
+def test_checkpoints_of_format_3_open_whole_and_resume(kind, tmp_path):
+    path = shutil.copy(Path(__file__).parent / f"saved/{kind.__name__.lower()}-format-3.model", tmp_path)
+    texts = [["good", "fine", "film"], ["bad", "dull", "film"]] * 10
+    corpus = tagged(texts) if kind is Doc2Vec else texts
+    whole = kind(corpus, vector_size=4, epochs=3, workers=1, compute_loss=True, lexicon={"good": 0.75, "bad": -0.5})
+    assert len(kind.load(path).losses) == 1
+    assert kind.load(path).resume(corpus).wv.vectors == pytest.approx(whole.wv.vectors, abs=1e-3)
+
+
+def test_another_kind_of_model_is_refused(model, tmp_path):
+    model.save(tmp_path / "model")
+    with pytest.raises(ValueError, match="holds a Word2Vec, not a GloVe"):
+        GloVe.load(tmp_path / "model")
 
 
 def test_cooccurrences_of_format_1_open_whole():

@@ -32,6 +32,22 @@ def tree_targets(vectors: NDArray[np.float32], expandos: dict[str, Any]) -> Targ
     return WeightedRows(vectors, starts, points, signs)
 
 
+def check_tree(wv: Any) -> None:
+    """That each word has a path of the types that gensim's own kernels read."""
+    points, codes = wv.expandos["point"], wv.expandos["code"]
+
+    def is_sound(point: Any, code: Any) -> bool:
+        are_typed = getattr(point, "dtype", None) == np.uint32 and getattr(code, "dtype", None) == np.uint8
+        return are_typed and point.shape == code.shape and point.flags.c_contiguous and code.flags.c_contiguous
+
+    is_whole = len(points) == len(codes) == len(wv) and all(map(is_sound, points, codes))
+    if not (
+        is_whole
+        and all(0 <= row < len(wv) for row in (*wv.key_to_index.values(), np.concatenate(points).max(initial=0)))
+    ):
+        raise ValueError("the Huffman tree does not fit the vocabulary: call create_binary_tree()")
+
+
 def path_vectors(vectors: NDArray[np.float32], expandos: dict[str, Any]) -> NDArray[np.float32]:
     """What hierarchical softmax has in place of a word's output vector: the direction that makes it likelier."""
     return np.asarray(csr_array(_paths(expandos), shape=(len(vectors), len(vectors))) @ vectors)

@@ -1,5 +1,6 @@
 """Refuses settings and corpora that cannot train, before any work is done."""
 
+import io
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,6 +9,8 @@ from types import FunctionType
 from typing import Any
 
 LARGEST_NEGATIVE = 1_000_000
+LARGEST_VECTOR = 10_000
+WIDEST_LAYER = 1_000_000
 
 ONE_PASS_ADVICE = (
     "An iterator or generator is spent after one pass: use a list, an object whose __iter__ starts afresh, "
@@ -21,8 +24,10 @@ def check_settings(settings: Mapping[str, Any]) -> None:
         if not 0 <= settings.get(name, 0) < math.inf:
             raise ValueError(f"{name} is a learning rate, so it must be finite and not negative, not {settings[name]}")
     for name in ("vector_size", "window"):
-        if settings.get(name, 1) < 1:
-            raise ValueError(f"{name} must be at least 1, not {settings[name]}")
+        if not 1 <= settings.get(name, 1) < math.inf:
+            raise ValueError(f"{name} must be at least 1, and finite, not {settings[name]}")
+    if settings.get("vector_size", 1) > LARGEST_VECTOR:
+        raise ValueError(f"vector_size must be at most {LARGEST_VECTOR:,}, not {settings['vector_size']}")
     if not 0 <= settings.get("negative", 0) <= LARGEST_NEGATIVE:
         raise ValueError(f"negative must be from 0 to {LARGEST_NEGATIVE:,}, not {settings['negative']}")
 
@@ -32,7 +37,8 @@ def check_corpus(corpus_iterable: Any, corpus_file: Any, passes: int) -> None:
         raise TypeError("give either an iterable of texts or corpus_file, and not both")
     kind = type(corpus_iterable).__name__
     if corpus_file is not None:
-        if not isinstance(corpus_file, str | os.PathLike) or not Path(corpus_file).is_file():
+        is_path = isinstance(corpus_file, str | os.PathLike) and Path(corpus_file).is_file()
+        if not (is_path or (isinstance(corpus_file, io.BufferedIOBase) and corpus_file.seekable())):
             raise TypeError(f"corpus_file must be the path of a file, not {corpus_file!r:.200}")
     elif isinstance(corpus_iterable, str | os.PathLike):
         raise TypeError("the corpus must be an iterable of texts; pass a path as corpus_file=")

@@ -11,11 +11,12 @@ import smart_open
 from gensim.utils import keep_vocab_item
 from scipy.sparse import csr_array, tril
 
+from ..atomic import finish_save, replacing
 from ..training import matrices
 from ..training.cells import CELL, CellStore
 from ..training.counting import Budget, count_cells
 from ..training.epoch import Reader
-from ..training.files import FilePath, FileReader, count_file
+from ..training.files import CorpusFile, FilePath, FileReader, count_file
 from ..training.iterables import IterableReader, Scan, Texts, TrimRule, count_texts
 from ..training.matrices import Counted
 from ..training.progress import Progress
@@ -40,7 +41,7 @@ class Cooccurrences:
     def __init__(
         self,
         sentences: Texts | None = None,
-        corpus_file: FilePath | None = None,
+        corpus_file: CorpusFile | None = None,
         window: int = 10,
         min_count: int = 5,
         workers: int = 3,
@@ -96,18 +97,18 @@ class Cooccurrences:
 
     def save(self, path: FilePath) -> None:
         words, word_counts, cells, mirrored = self._counted
-        blocks = iter(cells)  # fails if they are closed, before the file is overwritten
-        with smart_open.open(os.fspath(path), "wb") as file:
+        with replacing(path) as new, smart_open.open(new, "wb") as file:
             file.write(MARK)
             pickle.dump(FORMAT_VERSION, file)
             pickle.dump((words, word_counts.tolist(), mirrored, cells.lengths), file)
-            for block in blocks:
+            for block in cells:
                 file.write(block.tobytes())
 
     @classmethod
     def load(cls, path: FilePath, *, memory_mb: float = MEMORY_MB) -> "Cooccurrences":
         """Open what `save` wrote. It holds a pickle, so it must be trusted."""
         cells = CellStore(Budget.of(memory_mb).kept_bytes)
+        finish_save(path)
         with smart_open.open(os.fspath(path), "rb") as file:
             if file.read(len(MARK)) != MARK:
                 raise ValueError(f"Cooccurrences.save did not write {path}")
@@ -139,7 +140,7 @@ def check_window(window: int) -> None:
         raise ValueError(f"window must be a whole number from 1 to {WIDEST_WINDOW:,}, not {window!r}")
 
 
-def scan_words(sentences: Texts | None, corpus_file: FilePath | None, workers: int) -> Scan:
+def scan_words(sentences: Texts | None, corpus_file: CorpusFile | None, workers: int) -> Scan:
     if corpus_file is None:
         assert sentences is not None
         return count_texts(sentences, None, None, 100_000, "'sentences' item")
@@ -155,7 +156,7 @@ def frequent_words(counts: Mapping[Any, int], min_count: int, trim_rule: TrimRul
 
 def count_pairs(
     sentences: Texts | None,
-    corpus_file: FilePath | None,
+    corpus_file: CorpusFile | None,
     counts: Mapping[Hashable, int],
     window: int,
     budget: Budget,

@@ -18,14 +18,13 @@ from ..kernels.targets import NegativeSampling
 from ..kernels.windows import WindowKernel
 from ..objectives import Network, Objective
 from ..training.epoch import Reader
-from ..training.files import FilePath, FileReader, count_lines
+from ..training.files import CorpusFile, FilePath, FileReader, count_lines
 from ..training.iterables import IterableReader, TrimRule
 from ..training.ngrams import RunIndex, add_runs, count_runs
 from ..training.threads import Workers, worker_count
 from ..training.trainer import Trainer
 from .arrays import KEEP_ALWAYS, noise_frequencies
-from .checks import check_settings
-from .saving import Saving
+from .checks import WIDEST_LAYER, check_settings
 from .tags import TagCounts, add_numbered_rows, known_rows
 from .text_rating import TextRating
 from .vocabulary import copy_keys
@@ -34,11 +33,11 @@ LONGEST_NGRAM = 10
 COSINE_SCALE = 6
 
 
-class Doc2Vec(Saving, TextRating, GensimDoc2Vec):
+class Doc2Vec(TextRating, GensimDoc2Vec):
     """gensim's Doc2Vec, faster, with affect, word order and n-grams.
 
     Every argument of :class:`gensim.models.doc2vec.Doc2Vec` keeps its position and meaning.
-    `lexicon`, `objective`, `affect_weight`, `relations` and `progress` are as in :class:`Word2Vec`.
+    `lexicon`, `objective`, `affect_weight`, `relations`, `progress` and `checkpoint` are as in :class:`Word2Vec`.
 
     Parameters
     ----------
@@ -61,7 +60,7 @@ class Doc2Vec(Saving, TextRating, GensimDoc2Vec):
     def __init__(
         self,
         documents: Iterable[Any] | None = None,
-        corpus_file: FilePath | None = None,
+        corpus_file: CorpusFile | None = None,
         vector_size: int = 100,
         dm_mean: int | None = None,
         dm: int = 1,
@@ -82,17 +81,21 @@ class Doc2Vec(Saving, TextRating, GensimDoc2Vec):
         affect_weight: float | None = None,
         relations: Any = "auto",
         progress: bool | None = None,
+        checkpoint: FilePath | None = None,
         dm_ordered: bool = False,
         ngrams: int = 1,
         cosine_scale: float | None = None,
         **kwargs: Any,
     ) -> None:
         check_settings({"vector_size": vector_size, "window": window, **kwargs})
+        if dm and dm_concat and not 0 < (dm_tag_count + 2 * window) * vector_size <= WIDEST_LAYER:
+            raise ValueError(f"with dm_concat, (dm_tag_count + 2 * window) * vector_size is at most {WIDEST_LAYER:,}")
         # gensim's constructor trains, so everything else comes first.
         self.sg, self.dbow_words, self.dm_concat, self.window = (1 + dm) % 2, dbow_words, dm_concat, window
         self.negative, self.vector_size = kwargs.get("negative", 5), vector_size
         self._set_extensions(bool(dm_ordered), ngrams, cosine_scale)
         self._set_added(lexicon, objective, affect_weight, relations, progress)
+        self._set_checkpoint(checkpoint)
         if dm_ordered:
             self.layer1_size = 3 * vector_size
         if dm_mean is not None:
@@ -129,7 +132,7 @@ class Doc2Vec(Saving, TextRating, GensimDoc2Vec):
     def scan_vocab(
         self,
         corpus_iterable: Any = None,
-        corpus_file: FilePath | None = None,
+        corpus_file: CorpusFile | None = None,
         progress_per: int = 100_000,
         trim_rule: TrimRule | None = None,
     ) -> tuple[int, int]:
@@ -148,7 +151,7 @@ class Doc2Vec(Saving, TextRating, GensimDoc2Vec):
     def build_vocab(
         self,
         corpus_iterable: Any = None,
-        corpus_file: FilePath | None = None,
+        corpus_file: CorpusFile | None = None,
         update: bool = False,
         progress_per: int = 10_000,
         keep_raw_vocab: bool = False,
@@ -164,7 +167,7 @@ class Doc2Vec(Saving, TextRating, GensimDoc2Vec):
         if self.ngrams > 1:
             self._count_ngrams(corpus_iterable, corpus_file)
 
-    def _count_ngrams(self, corpus_iterable: Any, corpus_file: FilePath | None) -> None:
+    def _count_ngrams(self, corpus_iterable: Any, corpus_file: CorpusFile | None) -> None:
         keys, counts = self.ngram_keys, self.ngram_counts
         with (
             closing(self._reader(corpus_iterable, corpus_file, self.ngrams - 1)) as reader,
@@ -231,7 +234,7 @@ class Doc2Vec(Saving, TextRating, GensimDoc2Vec):
         one_width = bool(self.sg or not (self.dm_concat or self.dm_ordered))
         return Network(self.negative > 0, trains_words=bool(not self.sg or self.dbow_words), one_width=one_width)
 
-    def _reader(self, corpus_iterable: Any, corpus_file: FilePath | None, passes: int) -> Reader:
+    def _reader(self, corpus_iterable: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         if corpus_file is not None:
             return FileReader(corpus_file, self.wv.index_to_key, passes, tag_lines=True)
         return IterableReader(corpus_iterable, self.wv.key_to_index, self.batch_words, partial(known_rows, self.dv))

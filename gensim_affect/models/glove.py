@@ -2,20 +2,19 @@
 
 import logging
 import math
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors
-from gensim.models.callbacks import CallbackAny2Vec
 from gensim.utils import SaveLoad
 from numpy.typing import NDArray
 
 from ..objectives import Network, Objective
 from ..training.counting import Budget
 from ..training.factors import CellTrainer, Factors, aligned, new_factors
-from ..training.files import FilePath
+from ..training.files import CorpusFile, FilePath
 from ..training.iterables import Texts, TrimRule
 from ..training.matrices import Counted
 from ..training.progress import Progress
@@ -23,13 +22,12 @@ from ..training.threads import Workers, worker_count
 from .arrays import checked
 from .checks import check_corpus, check_settings
 from .cooccurrences import MEMORY_MB, Cooccurrences, check_window, count_pairs, frequent_words, scan_words
-from .rating import Rating
-from .saving import Saving
+from .runs import Callbacks, Resumable, sort_corpus
 
 logger = logging.getLogger(__name__)
 
 
-class GloVe(Saving, Rating, SaveLoad):
+class GloVe(Resumable, SaveLoad):
     """Pennington, Socher and Manning's GloVe, with vectors that know affect.
 
     Give `sentences`, `corpus_file` or `cooccurrences` to train at once; or call `build_vocab` and
@@ -58,7 +56,7 @@ class GloVe(Saving, Rating, SaveLoad):
     def __init__(
         self,
         sentences: Texts | None = None,
-        corpus_file: FilePath | None = None,
+        corpus_file: CorpusFile | None = None,
         vector_size: int = 100,
         window: int = 10,
         min_count: int = 5,
@@ -74,18 +72,20 @@ class GloVe(Saving, Rating, SaveLoad):
         memory_mb: float = MEMORY_MB,
         cooccurrences: Cooccurrences | None = None,
         compute_loss: bool = True,
-        callbacks: Sequence[CallbackAny2Vec] = (),
+        callbacks: Callbacks = (),
         lexicon: Any = "auto",
         objective: str = "propagate",
         affect_weight: float | None = None,
         relations: Any = "auto",
         progress: bool | None = None,
+        checkpoint: FilePath | None = None,
     ) -> None:
         self.vector_size, self.window, self.min_count, self.epochs = vector_size, window, min_count, epochs
         self.workers, self.seed, self.x_max, self.alpha, self.power = worker_count(workers), seed, x_max, alpha, power
         self.max_final_vocab, self.memory_mb, self.compute_loss = max_final_vocab, memory_mb, compute_loss
         _check(vars(self))
         self._set_added(lexicon, objective, affect_weight, relations, progress)
+        self._set_checkpoint(checkpoint)
         self.corpus_count = self.corpus_total_words = 0
         self._forget_words()
         if sentences is not None or corpus_file is not None or cooccurrences is not None:
@@ -104,7 +104,7 @@ class GloVe(Saving, Rating, SaveLoad):
     def build_vocab(
         self,
         corpus_iterable: Texts | None = None,
-        corpus_file: FilePath | None = None,
+        corpus_file: CorpusFile | None = None,
         update: bool = False,
         trim_rule: TrimRule | None = None,
         *,
@@ -128,19 +128,20 @@ class GloVe(Saving, Rating, SaveLoad):
             self._forget_words()
         self.corpus_count, self.corpus_total_words = texts, words
         self._grow(totals)
+        self._run = None
         self._settle_affect()
 
     def train(
         self,
         corpus_iterable: Texts | None = None,
-        corpus_file: FilePath | None = None,
+        corpus_file: CorpusFile | None = None,
         total_examples: int | None = None,
         total_words: int | None = None,
         epochs: int | None = None,
         *,
         cooccurrences: Cooccurrences | None = None,
         compute_loss: bool | None = None,
-        callbacks: Sequence[CallbackAny2Vec] = (),
+        callbacks: Callbacks = (),
     ) -> None:
         """Count the corpus's co-occurrences, unless they are given, and train on them.
 
@@ -149,43 +150,62 @@ class GloVe(Saving, Rating, SaveLoad):
         """
         epochs = self.epochs if epochs is None else epochs
         _check(vars(self) | {"epochs": epochs})
-        _check_source(corpus_iterable, corpus_file, cooccurrences, passes=1)
         if not len(self.wv):
             raise RuntimeError("you must first build vocabulary before training the model")
+        with self._counts(corpus_iterable, corpus_file, cooccurrences) as counted:
+            self._continue_run(counted, callbacks, start=(epochs, compute_loss))
+
+    def resume(
+        self,
+        corpus_iterable: Any = None,
+        corpus_file: CorpusFile | None = None,
+        *,
+        cooccurrences: Cooccurrences | None = None,
+        callbacks: Callbacks = (),
+    ) -> "GloVe":
+        """As in Word2Vec. The corpus is counted again, unless its `cooccurrences` are given."""
+        if isinstance(corpus_iterable, Cooccurrences) and cooccurrences is None:
+            corpus_iterable, cooccurrences = None, corpus_iterable
+        if self._epochs_left():
+            _check(vars(self))
+            with self._counts(*sort_corpus(corpus_iterable, corpus_file), cooccurrences) as counted:
+                self._continue_run(counted, callbacks)
+        return self
+
+    @contextmanager
+    def _counts(self, texts: Any, corpus_file: Any, cooccurrences: Cooccurrences | None) -> Iterator[Counted]:
+        _check_source(texts, corpus_file, cooccurrences, passes=1)
+        self._check_checkpoint(corpus_file)
         self._factors()
-        with ExitStack() as stack:
-            if cooccurrences is None:
-                budget, words = Budget.of(self.memory_mb), self._word_counts()
-                counted = count_pairs(
-                    corpus_iterable, corpus_file, words, self.window, budget, self.workers, self.progress
-                )
-                stack.callback(counted.cells.close)
-            else:
-                counted = cooccurrences._counted
-            rows = self._rows_of(counted)
-            self.epochs = epochs
-            self._unfinish()
-            for callback in callbacks:
-                callback.on_train_begin(self)
-            objective = self._index_objective()
-            workers = stack.enter_context(Workers(self.workers))
-            progress = stack.enter_context(closing(Progress(self.progress, 1, unit="cells")))
-            for epoch in range(epochs):
-                for callback in callbacks:
-                    callback.on_epoch_begin(self)
+        if cooccurrences is not None:
+            yield cooccurrences._counted
+            return
+        budget, words = Budget.of(self.memory_mb), self._word_counts()
+        counted = count_pairs(texts, corpus_file, words, self.window, budget, self.workers, self.progress)
+        with closing(counted.cells):
+            yield counted
+
+    def _start_run(self, epochs: int, compute_loss: bool | None) -> None:
+        compute_loss = self.compute_loss if compute_loss is None else compute_loss
+        self._run, self.epochs = {"done": 0, "epochs": epochs, "compute_loss": compute_loss}, epochs
+        self.add_lifecycle_event("train", msg=f"{self} for {epochs} epochs, lexicon={self.lexicon}")
+
+    def _continue_run(
+        self, counted: Counted, callbacks: Callbacks, start: tuple[int, bool | None] | None = None
+    ) -> None:
+        rows = self._rows_of(counted)
+        if start:
+            self._start_run(*start)
+        objective, done = self._begin(callbacks), 1 - self._epochs_left() / self.epochs
+        with Workers(self.workers) as workers, closing(Progress(self.progress, 1, unit="cells", done=done)) as progress:
+
+            def train(epoch: int) -> None:
                 _check(vars(self))  # callbacks may change settings
                 alpha = self.alpha * self._corpus_weight()
                 trainer = CellTrainer(self._factors(), *counted[2:], rows, self.x_max, self.power, alpha)
-                losses = self._run_epoch(epoch, trainer, objective, workers, progress)
-                logger.info("epoch %i of %i: mean losses %s", epoch + 1, epochs, losses)
-                if self.compute_loss if compute_loss is None else compute_loss:
-                    self.losses.append(losses)
-                if epoch == epochs - 1:
-                    self._finish(objective)
-                for callback in callbacks:
-                    callback.on_epoch_end(self)
-        self.train_count += 1
-        self.add_lifecycle_event("train", msg=f"{self} for {epochs} epochs, lexicon={self.lexicon}")
+                self._run_epoch(epoch, trainer, objective, workers, progress)
+
+            self._each_epoch(train, objective, callbacks)
         for callback in callbacks:
             callback.on_train_end(self)
 
@@ -247,7 +267,7 @@ class GloVe(Saving, Rating, SaveLoad):
 
     def _run_epoch(
         self, epoch: int, trainer: CellTrainer, objective: Objective | None, workers: Workers, progress: Progress
-    ) -> dict[str, float]:
+    ) -> None:
         factors, random = trainer.factors, self._random(self.epochs_done, 0)
         factors.move_sums_to(self.wv.vectors)  # the user may have edited them
         losses = {"corpus": 0.0}
@@ -263,7 +283,9 @@ class GloVe(Saving, Rating, SaveLoad):
         np.copyto(self.wv.vectors, factors.sums(), where=factors.locks[:, None] != 0)
         self.wv.norms = None
         self.epochs_done += 1
-        return losses
+        logger.info("epoch %i of %i: mean losses %s", epoch + 1, self.epochs, losses)
+        if self._run and self._run["compute_loss"]:
+            self.losses.append(losses)
 
 
 def _check(settings: Mapping[str, Any]) -> None:

@@ -64,8 +64,11 @@ class Inferring(Training):
         return inference.vectors(text_batches(texts, self.wv.key_to_index), threads)
 
     def _frozen_trainer(self) -> Trainer:
-        arrays = [*self._weights(frozen=True).values(), self._overwritten]
-        state = (list(map(id, arrays)), self._corpus_weight(), [getattr(self, name) for name in KERNEL_SETTINGS])
+        weights = self._weights(frozen=True).values()
+        arrays = [*weights, self._overwritten]
+        places = [(matrix.ctypes.data, matrix.shape) for matrix in weights]  # resizing moves an array and keeps its id
+        settings = [getattr(self, name) for name in KERNEL_SETTINGS]
+        state = (list(map(id, arrays)), places, self._corpus_weight(), settings)
         cached = _frozen_trainers.get(self)
         if cached is None or cached[0] != state:
             trainer = self._as_trained()._trainer(None, compute_loss=False, frozen=True)

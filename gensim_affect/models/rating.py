@@ -4,9 +4,11 @@ import logging
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from gensim.models import KeyedVectors
 
 from ..lexicon import Lexicon
 from ..lexicon.ratings import as_lexicon
+from ..lexicon.relations import Relations
 from ..objectives import OBJECTIVES, Objective
 from ..objectives.propagate import Propagate, spaces_of
 from ..propagation.knowledge import gather
@@ -33,20 +35,9 @@ class Rating(AffectSettings):
         are predicted. ``attrs["accuracy"]`` has each dimension's cross-validated accuracy, or is
         None if the objective showed the ratings to the vectors.
         """
-        import pandas as pd
-
-        lexicon = self._lexicon_to_rate_with()
-        dimensions, counts = lexicon.trained_dimensions, self.wv.expandos["count"]
+        lexicon, with_accuracy = self._lexicon_to_rate_with(), not OBJECTIVES[self.objective].shows_ratings
         views = [self._corpus_vectors()] if self._network().trains_words else []
-        spaces = spaces_of(views + self._other_views(), counts, lexicon)
-        knowledge = gather(lexicon, self.relations, self.wv.index_to_key, spaces[0])
-        words = pd.Index(self.wv.index_to_key, name="word", tupleize_cols=False)
-        table = pd.DataFrame(rate_all(spaces, knowledge).astype(np.float64), index=words, columns=list(dimensions))
-        table["rated"], table["count"] = ~np.isnan(knowledge.known).all(axis=1), counts
-        table.attrs["accuracy"] = None
-        if not OBJECTIVES[self.objective].shows_ratings:
-            table.attrs["accuracy"] = dict(zip(dimensions, cross_validate(spaces, knowledge), strict=True))
-            logger.info("cross-validated accuracy of predicted ratings: %s", table.attrs["accuracy"])
+        table = ratings_table(self.wv, views + self._other_views(), lexicon, self.relations, with_accuracy)
         return table.drop("\0") if getattr(self, "null_word", False) else table
 
     def reapply(self, *, affect_weight: float | None = None, lexicon: Any = None) -> None:
@@ -89,3 +80,24 @@ class Rating(AffectSettings):
     def _finish(self, objective: Objective | None) -> None:
         if objective and self._network().trains_words:
             self._overwritten = objective.finish(self.wv, self._other_views(), self.affect_weight)
+
+
+def ratings_table(
+    wv: KeyedVectors, views: list[Floats], lexicon: Lexicon, relations: Relations | None, with_accuracy: bool
+) -> "pd.DataFrame":
+    """`views` are matrices with a row for each word of `wv`."""
+    import pandas as pd
+
+    dimensions, counts = lexicon.trained_dimensions, wv.expandos.get("count")
+    spaces = spaces_of(views, counts, lexicon)
+    knowledge = gather(lexicon, relations, wv.index_to_key, spaces[0])
+    words = pd.Index(wv.index_to_key, name="word", tupleize_cols=False)
+    table = pd.DataFrame(rate_all(spaces, knowledge).astype(np.float64), index=words, columns=list(dimensions))
+    table["rated"] = ~np.isnan(knowledge.known).all(axis=1)
+    if counts is not None:
+        table["count"] = counts
+    table.attrs["accuracy"] = None
+    if with_accuracy:
+        table.attrs["accuracy"] = dict(zip(dimensions, cross_validate(spaces, knowledge), strict=True))
+        logger.info("cross-validated accuracy of predicted ratings: %s", table.attrs["accuracy"])
+    return table

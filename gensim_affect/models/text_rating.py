@@ -12,7 +12,7 @@ from ..propagation.knowledge import english_lemmas, with_lemmas
 from ..propagation.space import Floats
 from ..propagation.texts import Scale, ScoringReader, fit_scale, word_scores, word_weights
 from ..training.epoch import Reader
-from ..training.files import FilePath
+from ..training.files import CorpusFile
 from ..training.inference import text_batches
 from .inferring import Inferring
 
@@ -66,7 +66,7 @@ class TextRating(Inferring):
         _scales.pop(self, None)
         super()._clear_post_train()
 
-    def _training_reader(self, corpus_iterable: Any, corpus_file: FilePath | None, passes: int) -> Reader:
+    def _training_reader(self, corpus_iterable: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         reader = self._reader(corpus_iterable, corpus_file, passes)
         if self.lexicon is None:
             return reader

@@ -7,34 +7,33 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 import numpy as np
-from gensim.models.callbacks import CallbackAny2Vec
 from numpy.typing import NDArray
 
 from ..kernels.targets import NegativeSampling, Targets
 from ..objectives import Layers, Objective
-from ..training.epoch import Reader, Schedule, Tally, run_epoch
-from ..training.files import FilePath
+from ..training.epoch import Reader, Schedule, Tally, check_not_diverged, run_epoch
+from ..training.files import CorpusFile
 from ..training.progress import Progress
 from ..training.threads import Workers
 from ..training.trainer import Trainer
-from .arrays import KEEP_ALWAYS, checked, noise_frequencies, path_vectors, tree_targets
+from .arrays import KEEP_ALWAYS, check_tree, checked, noise_frequencies, path_vectors, tree_targets
 from .checks import ONE_PASS_ADVICE, check_corpus, check_settings
-from .rating import Rating
+from .runs import Callbacks, Resumable, sort_corpus
 from .vocabulary import Vocabulary
 
 Model = TypeVar("Model", bound="Training")
 
 
-class Training(Rating, Vocabulary):
+class Training(Resumable, Vocabulary):
     """What Word2Vec and Doc2Vec share. Each supplies its network, reader and trainer."""
 
     alpha: float
     min_alpha: float
 
-    def _reader(self, corpus_iterable: Any, corpus_file: FilePath | None, passes: int) -> Reader:
+    def _reader(self, corpus_iterable: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         raise NotImplementedError
 
-    def _training_reader(self, corpus_iterable: Any, corpus_file: FilePath | None, passes: int) -> Reader:
+    def _training_reader(self, corpus_iterable: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         return self._reader(corpus_iterable, corpus_file, passes)
 
     def _trainer(self, objective: Objective | None, compute_loss: bool) -> Trainer:
@@ -46,12 +45,13 @@ class Training(Rating, Vocabulary):
 
     def prepare_weights(self, update: bool = False) -> None:
         super().prepare_weights(update=update)
+        self._run = None
         self._settle_affect()
 
     def train(
         self,
         corpus_iterable: Any = None,
-        corpus_file: FilePath | None = None,
+        corpus_file: CorpusFile | None = None,
         total_examples: int | None = None,
         total_words: int | None = None,
         epochs: int | None = None,
@@ -61,7 +61,7 @@ class Training(Rating, Vocabulary):
         queue_factor: int = 2,
         report_delay: float = 1.0,
         compute_loss: bool | None = None,
-        callbacks: Sequence[CallbackAny2Vec] = (),
+        callbacks: Callbacks = (),
     ) -> tuple[int, int]:
         """Train as gensim's `train` does, and return the words trained on and the words read.
 
@@ -76,37 +76,57 @@ class Training(Rating, Vocabulary):
         self._check_training_sanity(epochs=epochs, total_examples=total_examples, total_words=total_words)
         assert epochs is not None
         self._weights()
-        self.epochs = epochs
+        self._start_run(epochs, total_examples, total_words, compute_loss)
+        return self._continue_run(corpus_iterable, corpus_file, queue_factor, report_delay, callbacks)
+
+    def resume(
+        self: Model, corpus_iterable: Any = None, corpus_file: CorpusFile | None = None, *, callbacks: Callbacks = ()
+    ) -> Model:
+        """Finish a stopped run on the same corpus, from its last whole epoch, and return the model.
+
+        Callbacks are not saved, so pass them again. A finished run stays as it is.
+        """
+        corpus_iterable, corpus_file = sort_corpus(corpus_iterable, corpus_file)
+        if epochs := self._epochs_left():
+            check_settings(vars(self))
+            self._check_corpus_sanity(corpus_iterable, corpus_file, passes=epochs)
+            self._weights()
+            self._continue_run(corpus_iterable, corpus_file, 2, 1.0, callbacks)
+        return self
+
+    def _start_run(self, epochs: int, texts: int | None, words: int | None, compute_loss: bool | None) -> None:
         compute_loss = self.compute_loss if compute_loss is None else compute_loss
-        self.running_training_loss = 0.0
+        self._run = {"done": 0, "epochs": epochs, "texts": texts, "words": words, "compute_loss": compute_loss}
+        self.epochs, self.running_training_loss = epochs, 0.0
         self.add_lifecycle_event("train", msg=f"{self} with {self.workers} workers, lexicon={self.lexicon}")
 
-        self._unfinish()
-        for callback in callbacks:
-            callback.on_train_begin(self)
-        objective = self._index_objective()
-        started, tallies = perf_counter(), []
+    def _schedule(self, epoch: int) -> Schedule:
+        """Made afresh for each epoch, because callbacks may change the learning rate."""
+        assert self._run is not None
+        return Schedule(epoch, self._run["epochs"], self.alpha, self.min_alpha, self._run["texts"], self._run["words"])
+
+    def _continue_run(
+        self, texts: Any, corpus_file: CorpusFile | None, queue_factor: int, report_delay: float, callbacks: Callbacks
+    ) -> tuple[int, int]:
+        run, objective = self._run, self._begin(callbacks)
+        assert run is not None
+        started, tallies = perf_counter(), list[Tally]()
         with (
-            closing(self._training_reader(corpus_iterable, corpus_file, epochs)) as reader,
-            closing(Progress(self.progress, report_delay)) as progress,
+            closing(self._training_reader(texts, corpus_file, self._epochs_left())) as reader,
+            closing(Progress(self.progress, report_delay, done=run["done"] / run["epochs"])) as progress,
             Workers(self.workers, queue_factor) as workers,
         ):
-            for epoch in range(epochs):
-                for callback in callbacks:
-                    callback.on_epoch_begin(self)
-                # Read afresh, because callbacks may change the learning rate or replace an array.
-                schedule = Schedule(epoch, epochs, self.alpha, self.min_alpha, total_examples, total_words)
-                tallies.append(self._run_epoch(schedule, objective, compute_loss, reader, workers, progress))
-                if not tallies[-1].texts and (total_examples or total_words) and _may_be_spent(corpus_iterable):
+
+            def train(epoch: int) -> None:
+                schedule = self._schedule(epoch)
+                tallies.append(self._run_epoch(schedule, objective, run["compute_loss"], reader, workers, progress))
+                if not tallies[-1].texts and (run["texts"] or run["words"]) and _may_be_spent(texts):
                     raise TypeError(f"the corpus gave no text in epoch {epoch + 1}. {ONE_PASS_ADVICE}")
-                if epoch == epochs - 1:
-                    self._finish(objective)
-                for callback in callbacks:
-                    callback.on_epoch_end(self)
+
+            self._each_epoch(train, objective, callbacks)
 
         kept_words, words = sum(tally.kept_words for tally in tallies), sum(tally.words for tally in tallies)
         self._log_train_end(words, kept_words, perf_counter() - started, sum(tally.batches for tally in tallies))
-        self.train_count += 1
         for callback in callbacks:
             callback.on_train_end(self)
         return kept_words, words
@@ -117,6 +137,9 @@ class Training(Rating, Vocabulary):
 
     def score(self, *args: Any, **kwargs: Any) -> Any:
         """As in gensim."""
+        check_not_diverged(self._weights(frozen=True).values())  # gensim's kernel takes the arrays on trust
+        if self.hs:
+            check_tree(self.wv)
         return super(Training, self._as_trained()).score(*args, **kwargs)
 
     def _as_trained(self: Model) -> Model:
@@ -168,6 +191,7 @@ class Training(Rating, Vocabulary):
 
     def _check_corpus_sanity(self, corpus_iterable: Any = None, corpus_file: Any = None, passes: int = 1) -> None:
         check_corpus(corpus_iterable, corpus_file, passes)
+        self._check_checkpoint(corpus_file)
 
     def _matrices(self, frozen: bool) -> dict[str, tuple[Any, tuple[int, int]]]:
         """Each matrix that the kernel uses, with the shape that it should have."""

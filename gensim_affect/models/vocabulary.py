@@ -7,7 +7,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 from gensim.models import Word2Vec as GensimWord2Vec
 
-from ..training.files import FilePath, count_file, file_texts
+from ..training.files import CorpusFile, count_file, file_texts
 from ..training.iterables import Scan, Texts, TrimRule, count_texts
 from ..training.threads import Workers
 from .arrays import noise_frequencies
@@ -26,7 +26,7 @@ def copy_keys(source: KeyedVectors, vector_size: int) -> KeyedVectors:
 
 class Vocabulary(GensimWord2Vec):
     def _count_words(
-        self, texts: Texts, corpus_file: FilePath | None, trim_rule: TrimRule | None, log_every: int, text_name: str
+        self, texts: Texts, corpus_file: CorpusFile | None, trim_rule: TrimRule | None, log_every: int, text_name: str
     ) -> Scan:
         """Count the file's words, or else the texts', into `raw_vocab`."""
         if corpus_file is not None and not self.max_vocab_size:

@@ -11,16 +11,15 @@ from ..kernels.rows import Rows
 from ..kernels.windows import WindowKernel
 from ..objectives import Network, Objective
 from ..training.epoch import Reader
-from ..training.files import FilePath, FileReader
+from ..training.files import CorpusFile, FilePath, FileReader
 from ..training.iterables import IterableReader, Texts, TrimRule
 from ..training.threads import worker_count
 from ..training.trainer import Trainer
 from .checks import check_settings
-from .saving import Saving
 from .training import Training
 
 
-class Word2Vec(Saving, Training):
+class Word2Vec(Training):
     """gensim's Word2Vec, faster, and with vectors that know affect.
 
     Every argument of :class:`gensim.models.word2vec.Word2Vec` keeps its position and meaning.
@@ -40,6 +39,8 @@ class Word2Vec(Saving, Training):
         WordNet reader, your own pairs, or None.
     progress
         Whether to show a progress bar. By default it shows on a terminal or in a notebook.
+    checkpoint
+        A path to save the model to after each epoch. ``Word2Vec.load(path).resume(corpus)`` finishes the run.
 
     Attributes
     ----------
@@ -57,7 +58,7 @@ class Word2Vec(Saving, Training):
     def __init__(
         self,
         sentences: Texts | None = None,
-        corpus_file: FilePath | None = None,
+        corpus_file: CorpusFile | None = None,
         vector_size: int = 100,
         alpha: float = 0.025,
         window: int = 5,
@@ -89,11 +90,13 @@ class Word2Vec(Saving, Training):
         affect_weight: float | None = None,
         relations: Any = "auto",
         progress: bool | None = None,
+        checkpoint: FilePath | None = None,
     ) -> None:
         check_settings(locals())
         # gensim's constructor trains, so everything else comes first.
         self.negative = negative
         self._set_added(lexicon, objective, affect_weight, relations, progress)
+        self._set_checkpoint(checkpoint)
         super().__init__(
             sentences, corpus_file, vector_size, alpha, window, min_count, max_vocab_size, sample, seed,
             worker_count(workers), min_alpha, sg, hs, negative, ns_exponent, cbow_mean, hashfxn, epochs, null_word,
@@ -103,7 +106,7 @@ class Word2Vec(Saving, Training):
     def scan_vocab(
         self,
         corpus_iterable: Any = None,
-        corpus_file: FilePath | None = None,
+        corpus_file: CorpusFile | None = None,
         progress_per: int = 10_000,
         workers: int | None = None,
         trim_rule: TrimRule | None = None,
@@ -115,7 +118,7 @@ class Word2Vec(Saving, Training):
     def _network(self) -> Network:
         return Network(has_output_vectors=self.negative > 0)
 
-    def _reader(self, corpus_iterable: Any, corpus_file: FilePath | None, passes: int) -> Reader:
+    def _reader(self, corpus_iterable: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         if corpus_file is not None:
             return FileReader(corpus_file, self.wv.index_to_key, passes)
         return IterableReader(corpus_iterable, self.wv.key_to_index, self.batch_words)

@@ -13,6 +13,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from .. import evaluate, plot
+from ..atomic import replacing
 from ..evaluate.words import counts_of, rated_rows
 from ..lexicon import Lexicon
 from ..lexicon.ratings import POLAR, as_lexicon
@@ -74,7 +75,8 @@ def write_report(
         neighbours=[_signed_neighbours(wv, [*words, *moved.index], lexicon) for wv in both],
         signs=_signs([*words, *moved.index], lexicon),
     )
-    Path(path).write_text(page, encoding="utf-8", errors="backslashreplace")
+    with replacing(path) as new:
+        Path(new).write_text(page, encoding="utf-8", errors="backslashreplace")
 
 
 def _signs(words: Sequence[Hashable], lexicon: Lexicon) -> dict[Hashable, int]:

@@ -7,6 +7,8 @@ line counts as a text. Where lines are tags, every line is one text.
 import codecs
 import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from typing import IO
 
 import numpy as np
 import smart_open
@@ -19,28 +21,39 @@ from .scratch import Scratch
 from .threads import Workers
 
 FilePath = str | os.PathLike[str]
+CorpusFile = FilePath | IO[bytes]  # an open file must be able to seek, and is read from its start
 
 BLOCK_BYTES = 1 << 18  # a few milliseconds of training
 COUNTING_BLOCK_BYTES = 1 << 21  # larger, since merging a block's counts is serial
 LONGEST_TOKEN_BYTES = 1 << 20
 
 
-def read_blocks(path: FilePath, size: int) -> Iterator[bytes]:
+def read_blocks(path: CorpusFile, size: int) -> Iterator[bytes]:
     """The file in blocks of about `size` bytes that split no token. The last block ends a line."""
-    with smart_open.open(os.fspath(path), "rb") as file:
+    if not isinstance(path, str | os.PathLike):
+        path.seek(0)
+    with smart_open.open(os.fspath(path), "rb") if isinstance(path, str | os.PathLike) else nullcontext(path) as file:
         rest = file.read(len(codecs.BOM_UTF8)).removeprefix(codecs.BOM_UTF8)
         last = rest
         while block := file.read(size):
             last = block = rest + block
-            cut = 1 + max(block.rfind(space) for space in b"\n \t\r")
+            # Checked a stretch at a time, so that the limit holds wherever a block ends.
+            start = 0
+            while len(block) - start > LONGEST_TOKEN_BYTES:
+                if not (start := _after_last_space(block, start, start + LONGEST_TOKEN_BYTES + 1)):
+                    raise ValueError(f"{path} runs for more than {LONGEST_TOKEN_BYTES:,} bytes without a space")
+            cut = _after_last_space(block, 0, len(block))
             block, rest = block[:cut], block[cut:]
-            if len(rest) > LONGEST_TOKEN_BYTES:
-                raise ValueError(f"{path} runs for more than {LONGEST_TOKEN_BYTES:,} bytes without a space")
             yield block
         yield rest + b"\n" if last and not last.endswith(b"\n") else rest
 
 
-def count_lines(path: FilePath) -> int:
+def _after_last_space(block: bytes, start: int, end: int) -> int:
+    """0 if there is none."""
+    return 1 + max(block.rfind(space, start, end) for space in b"\n \t\r")
+
+
+def count_lines(path: CorpusFile) -> int:
     return sum(block.count(b"\n") for block in read_blocks(path, BLOCK_BYTES))
 
 
@@ -58,7 +71,7 @@ class Pieces:
         return piece_ends(line_ends)
 
 
-def count_file(path: FilePath, workers: Workers) -> Scan:
+def count_file(path: CorpusFile, workers: Workers) -> Scan:
     def count(block: bytes) -> tuple[WordTable, NDArray[np.int32]]:
         table = WordTable()
         return table, table.count(block)
@@ -72,7 +85,7 @@ def count_file(path: FilePath, workers: Workers) -> Scan:
     return Scan({decode(word, path): count for word, count in total.items()}, words, texts)
 
 
-def file_texts(path: FilePath) -> Iterator[list[str]]:
+def file_texts(path: CorpusFile) -> Iterator[list[str]]:
     """The file's texts as token lists."""
     pieces, tokens = Pieces(), list[str]()
     for block in read_blocks(path, BLOCK_BYTES):
@@ -85,7 +98,7 @@ def file_texts(path: FilePath) -> Iterator[list[str]]:
         del tokens[:start]
 
 
-def decode(text: bytes, path: FilePath) -> str:
+def decode(text: bytes, path: CorpusFile) -> str:
     try:
         return text.decode()
     except UnicodeDecodeError as error:
@@ -96,7 +109,7 @@ def decode(text: bytes, path: FilePath) -> str:
 class FileReader:
     """Encodes the file in the first epoch and, if more follow, keeps the ids in scratch space."""
 
-    def __init__(self, path: FilePath, words: Sequence[Hashable], passes: int, tag_lines: bool = False) -> None:
+    def __init__(self, path: CorpusFile, words: Sequence[Hashable], passes: int, tag_lines: bool = False) -> None:
         self.path = path
         self.tag_lines = tag_lines
         self.table = WordTable(word.encode(errors="surrogatepass") if isinstance(word, str) else b"" for word in words)

@@ -1,0 +1,128 @@
+"""What the commands read and write."""
+
+import csv
+import io
+import pickle
+import re
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import smart_open
+from gensim.models import KeyedVectors
+
+from ..atomic import check_writable, replacing
+from ..models.saving import load_saved
+from ..text import LONGEST_READ, tokenised_lines
+
+FORMATS = {".kv": "keyed", ".txt": "text", ".vec": "text", ".bin": "binary", ".model": "model"}
+FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+def format_of(path: Path) -> str | None:
+    return FORMATS.get(Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name)).suffix.lower())
+
+
+def check_output(path: Path | None, inputs: Iterable[Any]) -> None:
+    if path is None:
+        return
+    check_writable(path)
+    for source in map(Path, filter(None, inputs)):
+        if source.resolve() == path.resolve():
+            raise ValueError(f"writing {path} would overwrite a file that this command needs")
+
+
+def check_vectors_output(path: Path, may_be_model: bool) -> None:
+    suffixes = [suffix for suffix, kind in FORMATS.items() if may_be_model or kind != "model"]
+    if format_of(path) not in map(FORMATS.get, suffixes):
+        raise ValueError(f"the suffix of {path} must choose a format: {', '.join(suffixes)}")
+
+
+def load(path: Path) -> Any:
+    """Vectors or a model."""
+    if not path.is_file():
+        raise FileNotFoundError(f"there is no file {path}")
+    try:
+        saved = _load_word2vec(path) if format_of(path) in ("text", "binary") else load_saved(path)
+    except (pickle.UnpicklingError, ValueError, EOFError, AttributeError, LookupError, TypeError) as error:
+        raise ValueError(f"cannot open {path} as the vectors that its suffix names: {error!s:.200}") from error
+    if not isinstance(vectors_of(saved), KeyedVectors):
+        raise ValueError(f"{path} holds a {type(saved).__name__}, which has no word vectors")
+    return saved
+
+
+def vectors_of(saved: Any) -> KeyedVectors:
+    return getattr(saved, "wv", saved)
+
+
+def _load_word2vec(path: Path) -> KeyedVectors:
+    with smart_open.open(str(path), "rb") as file:
+        has_header = re.fullmatch(rb"\s*\d+\s+\d+\s*", file.readline(100))  # Stanford's GloVe files have none
+    is_binary = format_of(path) == "binary"
+    vectors = KeyedVectors.load_word2vec_format(str(path), binary=is_binary, no_header=not (has_header or is_binary))
+    vectors.expandos.pop("count", None)  # gensim makes them up
+    return vectors
+
+
+def save(saved: Any, path: Path) -> None:
+    """In the format that the suffix chooses."""
+    if (kind := format_of(path)) == "model":
+        saved.save(path)
+        return
+    with replacing(path) as new:
+        if kind == "keyed":
+            with smart_open.open(new, "wb") as file:  # so that there are no side files to lose
+                vectors_of(saved).save(file, pickle_protocol=5)
+            return
+        vectors = vectors_of(saved)
+        if spaced := [word for word in map(str, vectors.index_to_key) if " " in word or "\n" in word]:
+            raise ValueError(f"word2vec's formats cannot hold a word with a space, such as {spaced[0]!r}: use .kv")
+        vectors.save_word2vec_format(new, binary=kind == "binary", sort_attr=None)
+
+
+def read_text(path: str, encoding: str, is_tokenised: bool) -> Iterator[str]:
+    """Tokens between white space, a text a line. A very long line comes in parts."""
+    if path != "-" and not Path(path).exists():
+        raise FileNotFoundError(f"there is no file {path}")
+    encoding = "utf-8-sig" if encoding == "utf-8" else encoding
+    with io.TextIOWrapper(sys.stdin.buffer if path == "-" else smart_open.open(path, "rb"), encoding) as file:
+        try:
+            yield from iter(lambda: file.readline(LONGEST_READ), "") if is_tokenised else tokenised_lines(file)
+        except UnicodeError as error:
+            raise ValueError(f"{path} is not {encoding.removesuffix('-sig')} text: name its --encoding") from error
+
+
+@contextmanager
+def corpus_file(path: str, encoding: str, is_tokenised: bool) -> Iterator[str | IO[bytes]]:
+    """The text as a model reads it, tokenised once into a file that has no name to leave behind."""
+    if is_tokenised and encoding == "utf-8" and Path(path).is_file():
+        yield path
+        return
+    with tempfile.TemporaryFile() as file:
+        file.writelines(map(str.encode, read_text(path, encoding, is_tokenised)))
+        yield file
+
+
+def write_table(table: Any, path: Path | None) -> None:
+    """CSV in UTF-8, or aligned columns on a terminal."""
+    if path is None and sys.stdout.isatty():
+        print(table.to_string(index=False, float_format="%.3f"))
+        return
+    table = table.rename(columns=_as_text).round(4)
+    for name in {"word", "neighbour"} & set(table.columns):
+        table[name] = table[name].map(_as_text)
+    # Quoted, or a spreadsheet that splits at semicolons would find a formula inside a word.
+    text = table.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").encode(errors="replace")
+    if path is None:
+        sys.stdout.buffer.write(text)
+        return
+    with replacing(path) as new, smart_open.open(new, "wb") as file:
+        file.write(text)
+
+
+def _as_text(word: Any) -> str:
+    """A spreadsheet takes a cell that starts with an apostrophe for text."""
+    return f"'{word}" if FORMULA.match(str(word)) else str(word)

@@ -1,0 +1,189 @@
+"""scikit-learn transformers that turn texts into vectors."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from sys import intern
+from typing import Any, TypeVar
+
+import numpy as np
+from gensim.models.doc2vec import TaggedDocument
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from .models import Doc2Vec, Word2Vec
+from .propagation.space import unit
+from .text import tokenise
+from .training.inference import text_batches
+
+Tokens = Sequence[Hashable]
+Tokenizer = Callable[[str], Iterable[str]]
+Transformer = TypeVar("Transformer", bound="_TextTransformer")
+
+
+class _TextTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    tokenizer: Tokenizer | None
+    seed: int
+
+    def fit(self: Transformer, X: Any, y: Any = None) -> Transformer:
+        """Train on strings or token lists. `y` is not used."""
+        texts = self._token_lists(X)
+        options = self.get_params(deep=False)
+        del options["tokenizer"]
+        # Texts often come sorted by label, and the model would learn their order.
+        shuffled = [texts[at] for at in np.random.default_rng(self.seed).permutation(len(texts))]
+        model, corpus = self._model(options), self._corpus(shuffled)
+        model.build_vocab(corpus)
+        if not len(model.wv):
+            raise ValueError(f"no word of these {len(texts)} texts occurs min_count={options['min_count']} times")
+        model.train(corpus, total_examples=len(corpus), epochs=model.epochs)
+        self.model_ = model
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> NDArray[np.float32]:
+        """As `fit` and then `transform`, but `X` is read once, so it may be a generator."""
+        texts = self._token_lists(X)
+        return self.fit(texts).transform(texts)
+
+    def transform(self, X: Any) -> NDArray[np.float32]:
+        """A row for each text, of zeros if the model knows none of its words."""
+        check_is_fitted(self)
+        return self._vectors(self._token_lists(X))
+
+    @property
+    def _n_features_out(self) -> int:
+        return int(self.model_.vector_size)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def _model(self, options: dict[str, Any]) -> Any:
+        raise NotImplementedError
+
+    def _corpus(self, texts: list[Tokens]) -> list[Any]:
+        return texts
+
+    def _vectors(self, texts: list[Tokens]) -> NDArray[np.float32]:
+        raise NotImplementedError
+
+    def _token_lists(self, texts: Any) -> list[Tokens]:
+        if isinstance(texts, str | bytes):
+            raise ValueError("expected a list of texts, not a single string")
+        # A table's row would pass for a list of tokens, and iterating over a DataFrame gives its headings.
+        if getattr(texts, "ndim", 1) == 2 and (texts.shape[1] == 1 or hasattr(texts, "columns")):
+            if texts.shape[1] != 1:
+                raise ValueError(f"expected one column of texts, not {texts.shape[1]}")
+            texts = np.asarray(texts)[:, 0]
+        return [self._tokens(text, row) for row, text in enumerate(texts)]
+
+    def _tokens(self, text: Any, row: int) -> Tokens:
+        if isinstance(text, str):
+            return [intern(str(token)) for token in (self.tokenizer or tokenise)(text)]
+        if isinstance(text, bytes) or not isinstance(text, Iterable):
+            raise ValueError(f"text {row} is {text!r:.40}, not a string or a list of tokens")
+        return list(text.tolist() if isinstance(text, np.ndarray) else getattr(text, "words", text))
+
+
+class Word2VecTransformer(_TextTransformer):
+    """A text's vector is the mean of its words' vectors.
+
+    Arguments are those of :class:`Word2Vec`, but with one worker by default, so that results repeat.
+    `tokenizer` splits a string, and is `gensim_affect.text.tokenise` unless given. `model_` is the fitted model.
+    """
+
+    def __init__(
+        self,
+        *,
+        vector_size: int = 100,
+        sg: int = 0,
+        window: int = 5,
+        min_count: int = 5,
+        max_final_vocab: int | None = None,
+        epochs: int = 5,
+        alpha: float = 0.025,
+        min_alpha: float = 0.0001,
+        sample: float = 1e-3,
+        hs: int = 0,
+        negative: int = 5,
+        ns_exponent: float = 0.75,
+        seed: int = 1,
+        workers: int = 1,
+        lexicon: Any = "auto",
+        objective: str = "propagate",
+        affect_weight: float | None = None,
+        relations: Any = "auto",
+        progress: bool | None = False,
+        tokenizer: Tokenizer | None = None,
+    ) -> None:
+        _keep_arguments(locals())
+
+    def _model(self, options: dict[str, Any]) -> Word2Vec:
+        return Word2Vec(**options)
+
+    def _vectors(self, texts: list[Tokens]) -> NDArray[np.float32]:
+        wv, means = self.model_.wv, []
+        for batch in text_batches(texts, wv.key_to_index):
+            known = np.flatnonzero(batch.tokens >= 0)
+            starts = known.searchsorted(np.concatenate([[0], batch.ends]))
+            lengths = np.diff(starts)
+            shares = (1 / lengths.repeat(lengths)).astype(np.float32)
+            means.append(csr_array((shares, batch.tokens[known], starts), shape=(len(lengths), len(wv))) @ wv.vectors)
+        return np.concatenate(means)
+
+
+class Doc2VecTransformer(_TextTransformer):
+    """A text's vector is inferred, for the training texts too, and has length 1.
+
+    Arguments are those of :class:`Doc2Vec` and :class:`Word2VecTransformer`. Unless `dm` is given, the model is
+    DBOW, which classifies best, or PV-DM if `dm_ordered` or `dm_concat` asks for it.
+    """
+
+    def __init__(
+        self,
+        *,
+        vector_size: int = 100,
+        dm: int | None = None,
+        dm_ordered: bool = False,
+        dm_concat: int = 0,
+        dm_mean: int | None = None,
+        dbow_words: int = 0,
+        ngrams: int = 1,
+        cosine_scale: float | None = None,
+        window: int = 5,
+        min_count: int = 5,
+        max_final_vocab: int | None = None,
+        epochs: int = 10,
+        alpha: float = 0.025,
+        min_alpha: float = 0.0001,
+        sample: float = 1e-3,
+        hs: int = 0,
+        negative: int = 5,
+        ns_exponent: float = 0.75,
+        seed: int = 1,
+        workers: int = 1,
+        lexicon: Any = "auto",
+        objective: str = "propagate",
+        affect_weight: float | None = None,
+        relations: Any = "auto",
+        progress: bool | None = False,
+        tokenizer: Tokenizer | None = None,
+    ) -> None:
+        _keep_arguments(locals())
+
+    def _model(self, options: dict[str, Any]) -> Doc2Vec:
+        if options["dm"] is None:
+            options["dm"] = int(options["dm_ordered"] or options["dm_concat"])
+        return Doc2Vec(**options)
+
+    def _corpus(self, texts: list[Tokens]) -> list[Any]:
+        return [TaggedDocument(text, [number]) for number, text in enumerate(texts)]
+
+    def _vectors(self, texts: list[Tokens]) -> NDArray[np.float32]:
+        return unit(self.model_.infer_vectors(texts))
+
+
+def _keep_arguments(arguments: dict[str, Any]) -> None:
+    """scikit-learn reads each of a constructor's arguments back from the attribute of its name."""
+    vars(arguments["self"]).update({name: value for name, value in arguments.items() if name != "self"})
