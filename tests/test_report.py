@@ -1,3 +1,9 @@
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
 from base64 import b64decode
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -52,3 +58,28 @@ def test_a_page_says_what_it_could_not_show(before, tmp_path):
     assert "Too few polar words" in text
     assert "not in these vectors" in text
     assert "nan" not in text
+
+
+# Runs beside the page, and reports what the browser made of it.
+PROBE = """<script>addEventListener("load", () => {
+  const page = document.documentElement;
+  document.title = JSON.stringify({
+    scripts: document.scripts.length, alerts: window.alerts, text: document.body.innerText,
+    pictures: [...document.images].map(picture => picture.naturalWidth > 0),
+    overflow: page.scrollWidth - page.clientWidth, fetched: performance.getEntriesByType("resource").length,
+  });
+}); window.alerts = 0; window.alert = () => window.alerts++;</script>"""
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_a_browser_shows_words_as_text_and_draws_the_map(before, tmp_path):
+    write_report(before, specialise(before, LEXICON), page := tmp_path / "page.html", LEXICON, words=AWKWARD)
+    page.write_text(page.read_text(encoding="utf-8").replace("<head>", "<head>" + PROBE), encoding="utf-8")
+    flags = "headless disable-gpu no-first-run disable-background-networking disable-component-update disable-sync"
+    flags += " no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    command = ["chromium", *(f"--{flag}" for flag in flags.split()), f"--user-data-dir={tmp_path / 'profile'}"]
+    shown = subprocess.run([*command, "--dump-dom", page.as_uri()], capture_output=True, timeout=90, check=True).stdout
+    found = json.loads(html.unescape(re.findall("<title>(.*?)</title>", shown.decode())[0]))
+    text = found.pop("text")
+    assert found == {"scripts": 1, "alerts": 0, "pictures": [True], "overflow": 0, "fetched": 0}
+    assert all(word in text for word in AWKWARD)

@@ -6,8 +6,10 @@ import runpy
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+from gensim.models import KeyedVectors
 from toy_corpora import NEGATIVE, POSITIVE, reviews
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -72,3 +74,41 @@ def test_words_runs_without_pytorch_and_says_so(data, monkeypatch, capsys):
     assert table.groupby("model").size().to_dict() == {"CBOW": 7, "skip-gram": 7, "GloVe": 8}
     assert table.SimLex.notna().all()
     assert {path.name for path in data.parent.glob("quick/*.png")} == {"map.png", "lambda.png", "corpus size.png"}
+
+
+def test_the_joined_pipeline_classifies(data, monkeypatch, capsys):
+    main = script("classify_reviews.py", data, monkeypatch)
+    monkeypatch.setattr(sys, "argv", ["classify_reviews.py", "--data", str(data)])
+    main()
+    assert "of 200 test reviews misjudged" in capsys.readouterr().out
+
+
+def test_a_table_of_tones_reads_however_it_was_saved(write, monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    from reproduction.labelled import own_tones
+
+    rows = [(f"Dear sir; no, {n}", n / 4) for n in range(20)]
+    clean = "text,tone\n" + "".join(f'"{text}",{score}\n' for text, score in rows)
+    exported = (
+        "\ufeff Text ;TONE\r\n" + "".join(f'"{t}";{str(s).replace(".", ",")}\r\n' for t, s in rows) + "x;\r\n;\r\n"
+    )
+    for text in (clean, exported):
+        texts, scores = own_tones(write(text), "text", ["tone"])["file tone"]
+        assert (texts[3], scores) == (["dear", "sir", ";", "no", ",", "3"], [score for _, score in rows])
+    with pytest.raises(ValueError, match="no column 'text'; its first row names"):
+        own_tones(write("Our e-mails,2024\n" + clean), "text", ["tone"])
+
+
+def test_the_networks_learn_what_the_vectors_show(monkeypatch):
+    pytest.importorskip("torch")
+    monkeypatch.syspath_prepend(EXAMPLES)
+    from reproduction import networks
+
+    texts, labels = reviews(400)
+    words = sorted({word for text in texts for word in text})
+    signs = np.array([(word in POSITIVE) - (word in NEGATIVE) for word in words])
+    vectors = KeyedVectors(10)
+    vectors.add_vectors(words, signs[:, None] + np.random.default_rng(0).normal(0, 0.3, (len(words), 10)))
+    splits = [(texts[part::3], labels[part::3].astype(int).tolist()) for part in range(3)]
+    assert networks.averaging_accuracy(vectors, splits, epochs=30, seed=1) > 90
+    assert networks.tone_error(vectors, (texts, labels.astype(float)), epochs=15, seed=1) < 10  # guessing gives 25

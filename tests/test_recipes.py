@@ -1,0 +1,81 @@
+"""Runs the code of docs/recipes.rst."""
+
+import re
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gensim_affect import Word2Vec
+
+PAGE = (Path(__file__).parents[1] / "docs/recipes.rst").read_text(encoding="utf-8")
+RECIPES = dict(re.findall(r"(?ms)^([^\n]+)\n-+\n.*?code:: python\n((?:\n|    [^\n]*\n)+)", PAGE))
+
+
+@pytest.fixture(scope="module")
+def wv(news):
+    days = [["a", kind, "day"] for kind in ("good", "great", "bad")] * 20
+    return Word2Vec(news + days, sg=1, vector_size=20, workers=1).wv
+
+
+def run(title, **names):
+    exec(textwrap.dedent(RECIPES[title]), names)
+    return names
+
+
+def test_every_recipe_is_run():
+    assert len(re.findall(r"[ (]run\(\"", Path(__file__).read_text())) == len(RECIPES) == PAGE.count("code::")
+
+
+def test_scikit_learn(news):
+    labels = np.array(["palestinian" in text for text in news[:150]])
+    classifier = run("scikit-learn", sentences=news[:150], labels=labels)["classifier"]
+    scores = classifier.decision_function(news[:150])
+    assert scores[labels].mean() > scores[~labels].mean()
+
+
+def test_spacy(wv, tmp_path):
+    spacy = pytest.importorskip("spacy")
+    nlp = run("spaCy", wv=wv)["nlp"]
+    nlp.to_disk(tmp_path)
+    for good, bad in (nlp("Good bad"), spacy.load(tmp_path)("good bad")):
+        assert np.array_equal(good.vector, wv["good"])
+        assert good.similarity(bad) == pytest.approx(wv.similarity("good", "bad"), abs=1e-5)
+
+
+def test_pytorch(wv):
+    pytest.importorskip("torch")
+    made = run("PyTorch", wv=wv)
+    assert np.array_equal(made["embedding"](made["ids"]), [wv["good"], np.zeros(20)])
+
+
+def test_phrases(news):
+    ratings = run("Phrases", sentences=news)["model"].rate_words()
+    assert ratings.valence[["human_rights", "suicide_bombers"]].tolist() == pytest.approx([0.8, -1])
+
+
+def test_word_movers_distance(wv):
+    pytest.importorskip("ot")
+    alike, opposite = run("Word mover's distance", wv=wv)["distances"]
+    assert 0 < alike < opposite
+
+
+def test_soft_cosine(wv):
+    alike, opposite = run("Soft cosine", wv=wv)["cosines"]
+    assert opposite < alike < 1
+
+
+def test_mpqa(write, tmp_path, monkeypatch):
+    clues = [("strong", "superb", "positive"), ("weak", "null", "negative"), ("weak", "odd", "both")]
+    lines = [f"type={kind}subj len=1 word1={word} pos1=adj m priorpolarity={sign}\n" for kind, word, sign in clues]
+    write("".join(lines), "subjclueslen1-HLTEMNLP05.tff")
+    monkeypatch.chdir(tmp_path)
+    assert run("MPQA")["lexicon"] == {"superb": 1, "null": -0.5}
+
+
+def test_sentiws(write, tmp_path, monkeypatch):
+    write("\ufeffschön|ADJX\t0.5\tschöne,schöner\r\nbravo|ADV\t0.25\r\n", "SentiWS_v2.0_Positive.txt")
+    write("Murks|NN\t-0.75\t\r\n", "SentiWS_v2.0_Negative.txt")
+    monkeypatch.chdir(tmp_path)
+    assert run("SentiWS")["lexicon"] == {"schön": 0.5, "schöne": 0.5, "schöner": 0.5, "bravo": 0.25, "Murks": -0.75}
