@@ -1,5 +1,6 @@
 """Builds the Cython kernels. Everything else is in pyproject.toml."""
 
+import os
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -7,6 +8,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 KERNELS = Path("gensim_affect/kernels")
+IS_SANITIZED = "-fsanitize" in os.environ.get("CFLAGS", "")  # which takes minutes to compile at -O3
 
 
 class OptimisingBuild(build_ext):
@@ -14,7 +16,7 @@ class OptimisingBuild(build_ext):
         # Some Pythons are built with -O2, which leaves the baseline's lanes unvectorised.
         if self.compiler.compiler_type != "msvc":
             for extension in self.extensions:
-                extension.extra_compile_args += ["-O3", "-g0"]
+                extension.extra_compile_args += ["-O1" if IS_SANITIZED else "-O3", "-g0"]
         super().build_extensions()
 
 

@@ -10,6 +10,8 @@ import gensim.models
 import numpy as np
 import pytest
 from gensim.models.callbacks import CallbackAny2Vec
+from hypothesis import given
+from hypothesis import strategies as st
 from toy_corpora import topics
 
 from gensim_affect import Word2Vec, models
@@ -234,3 +236,14 @@ def test_progress_bar_shows_on_a_terminal(news, capsys, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     Word2Vec(news, **SMALL)
     assert "100%" in capsys.readouterr().err
+
+
+@given(st.lists(st.integers(1, 10**10) | st.integers(0, 6), min_size=1, max_size=30), st.booleans(), st.booleans())
+def test_the_vocabulary_is_prepared_exactly_as_gensim_prepares_it(counts, is_sorted, hs):
+    options = {"min_count": 3, "sample": 0.01, "sorted_vocab": is_sorted, "hs": hs and max(counts) > 2}
+    ours, theirs = Word2Vec(lexicon=None, **options), gensim.models.Word2Vec(**options)
+    for model in (ours, theirs):
+        model.raw_vocab = {f"w{at}": count for at, count in enumerate(counts)}
+    assert ours.prepare_vocab() == pytest.approx(theirs.prepare_vocab(), abs=1)
+    assert (ours.wv.key_to_index, ours.raw_vocab, ours.effective_min_count) == (theirs.wv.key_to_index, {}, 3)
+    assert repr(ours.wv.expandos) == repr(theirs.wv.expandos)

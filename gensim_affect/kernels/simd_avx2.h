@@ -16,12 +16,15 @@ INLINE __m256i first_lanes(int count) {
     return _mm256_cmpgt_epi32(_mm256_set1_epi32(count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
 }
 
+/* Masks are slow on AMD's processors, and the usual sizes, 100 and 300, leave a tail of four. */
 INLINE vec NAMED(load)(const float *from, int count) {
+    if (count == 4) return _mm256_insertf128_ps(splat(0.0f), _mm_loadu_ps(from), 0);
     return count == LANES ? OP(loadu)(from) : OP(maskload)(from, first_lanes(count));
 }
 
 INLINE void NAMED(store)(float *to, vec value, int count) {
     if (count == LANES) OP(storeu)(to, value);
+    else if (count == 4) _mm_storeu_ps(to, _mm256_castps256_ps128(value));
     else OP(maskstore)(to, first_lanes(count), value);
 }
 

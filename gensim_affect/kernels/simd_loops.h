@@ -65,7 +65,29 @@ INLINE void NAMED(fetch)(const float *address, const int FROZEN) {
     else prefetch(address);
 }
 
-INLINE void NAMED(step)(Block *block, const int input_count, const int FROZEN, const int OUTPUTS) {
+/* A step with one input, as in CBOW and DBOW. Its step sizes fit in registers. */
+INLINE void NAMED(lone_step)(Block *block, const int FROZEN, const int OUTPUTS) {
+    float sizes[2 * SCORE_STRIDE];
+    NAMED(score)(block, 0, sizes, 1, OUTPUTS);
+    float *outputs[BLOCK_OUTPUTS], *input = block->inputs[0], *to = block->errors[0], **upcoming = block->upcoming;
+    vec steps[BLOCK_OUTPUTS];
+    UNROLL for (int j = 0; j < OUTPUTS; j++) outputs[j] = block->outputs[j], steps[j] = splat(sizes[j]);
+    const vec lock = splat(block->locks[0]);
+    const ptrdiff_t size = block->size;
+    EACH_CHUNK(size, {
+        vec x = load(input + at, count), error = OP(mul)(steps[0], load(outputs[0] + at, count));
+        UNROLL for (int j = 1; j < OUTPUTS; j++) error = mul_add(steps[j], load(outputs[j] + at, count), error);
+        UNROLL for (int j = 0; j < OUTPUTS; j++) {
+            if (at % 16 == 0) NAMED(fetch)(upcoming[j] + at, FROZEN);
+            if (!FROZEN) store(outputs[j] + at, mul_add(steps[j], x, load(outputs[j] + at, count)), count);
+        }
+        store(to + at, mul_add(lock, error, load(to + at, count)), count);
+    })
+    UNROLL for (int j = 0; j < OUTPUTS; j++) NAMED(fetch)(upcoming[j] + size - 1, FROZEN);
+}
+
+INLINE void NAMED(step)(Block *block, const int OUTPUTS) {
+    const int input_count = block->input_count;
     float steps[BLOCK_INPUTS * SCORE_STRIDE];
     int first = 0;
     for (; first + 2 <= input_count; first += 2) NAMED(score)(block, first, steps, 2, OUTPUTS);
@@ -80,7 +102,7 @@ INLINE void NAMED(step)(Block *block, const int input_count, const int FROZEN, c
     EACH_CHUNK(size, {
         vec before[BLOCK_OUTPUTS], change[BLOCK_OUTPUTS];
         UNROLL for (int j = 0; j < OUTPUTS; j++) {
-            if (at % 16 == 0) NAMED(fetch)(upcoming[j] + at, FROZEN);
+            if (at % 16 == 0) prefetch(upcoming[j] + at);
             before[j] = load(outputs[j] + at, count);
             change[j] = splat(0.0f);
         }
@@ -95,13 +117,13 @@ INLINE void NAMED(step)(Block *block, const int input_count, const int FROZEN, c
             store(to, mul_add(splat(locks[i]), error, load(to, count)), count);
         }
         /* Loaded afresh because a row may be drawn twice. */
-        UNROLL for (int j = 0; j < OUTPUTS * !FROZEN; j++)
+        UNROLL for (int j = 0; j < OUTPUTS; j++)
             store(outputs[j] + at, OP(add)(load(outputs[j] + at, count), change[j]), count);
     })
-    UNROLL for (int j = 0; j < OUTPUTS; j++) NAMED(fetch)(upcoming[j] + size - 1, FROZEN);
+    UNROLL for (int j = 0; j < OUTPUTS; j++) prefetch(upcoming[j] + size - 1);
 }
 
-/* As `step`, but a score is `scale` times a cosine. A floor under the lengths lets rows start at zero. */
+/* As `lone_step`, but a score is `scale` times a cosine. A floor under the lengths lets rows start at zero. */
 INLINE void NAMED(cosine_step)(Block *block, float scale, const int FROZEN, const int OUTPUTS) {
     float *input = block->inputs[0], *outputs[BLOCK_OUTPUTS], **upcoming = block->upcoming;
     UNROLL for (int j = 0; j < OUTPUTS; j++) outputs[j] = block->outputs[j];
@@ -159,11 +181,11 @@ INLINE void NAMED(cosine_step)(Block *block, float scale, const int FROZEN, cons
     }
 
 static TARGET void NAMED(learn)(Block *block) {
-    if (block->input_count == 1) WITH_OUTPUTS(NAMED(step), block, 1, 0)
-    else WITH_OUTPUTS(NAMED(step), block, block->input_count, 0)
+    if (block->input_count == 1) WITH_OUTPUTS(NAMED(lone_step), block, 0)
+    else WITH_OUTPUTS(NAMED(step), block)
 }
 
-static TARGET void NAMED(infer)(Block *block) { WITH_OUTPUTS(NAMED(step), block, 1, 1) }
+static TARGET void NAMED(infer)(Block *block) { WITH_OUTPUTS(NAMED(lone_step), block, 1) }
 
 static TARGET void NAMED(learn_cosine)(Block *block, float scale, int frozen) {
     if (frozen) WITH_OUTPUTS(NAMED(cosine_step), block, scale, 1)

@@ -2,6 +2,9 @@
 
 import copy
 import logging
+from collections import defaultdict
+from itertools import compress
+from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -10,7 +13,7 @@ from gensim.models import Word2Vec as GensimWord2Vec
 from ..training.files import CorpusFile, count_file, file_texts
 from ..training.iterables import Scan, Texts, TrimRule, count_texts
 from ..training.threads import Workers
-from .arrays import noise_frequencies
+from .arrays import KEEP_ALWAYS, noise_frequencies
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +42,44 @@ class Vocabulary(GensimWord2Vec):
         self.raw_vocab = scan.counts
         logger.info("counted %i distinct words among %i", len(scan.counts), scan.words)
         return scan
+
+    def prepare_vocab(
+        self,
+        update: bool = False,
+        keep_raw_vocab: bool = False,
+        trim_rule: TrimRule | None = None,
+        min_count: int | None = None,
+        sample: float | None = None,
+        dry_run: bool = False,
+    ) -> Any:
+        """As in gensim. The usual case takes no loop over words, which no other thread could share."""
+        raw = np.array(list(self.raw_vocab.values()))
+        is_plain = not (update or trim_rule or min_count or sample or dry_run or self.null_word or self.wv.expandos)
+        is_countable = raw.dtype == np.int64 and raw.min() > 0 and raw.max() >= self.min_count
+        if not (is_plain and is_countable and 0 < (self.sample or 0) < 1 and self.max_final_vocab is None):
+            return super().prepare_vocab(update, keep_raw_vocab, trim_rule, min_count, sample, dry_run)
+        counts = raw[is_kept := raw >= self.min_count]
+        self.wv.index_to_key = list(compress(self.raw_vocab, is_kept))
+        self.wv.key_to_index = {word: row for row, word in enumerate(self.wv.index_to_key)}
+        threshold = self.sample * int(counts.sum())
+        chances = np.minimum((np.sqrt(counts / threshold) + 1) * (threshold / counts), 1)
+        self.wv.expandos.update(count=counts, sample_int=(chances * KEEP_ALWAYS).astype(np.uint32))
+        self.effective_min_count = self.min_count
+        self.raw_vocab = self.raw_vocab if keep_raw_vocab else defaultdict(int)
+        self.add_lifecycle_event("prepare_vocab", msg=f"min_count keeps {len(counts)} of {len(raw)} words")
+        if self.sorted_vocab:
+            self.wv.sort_by_descending_frequency()
+        if self.hs:
+            self.create_binary_tree()
+        if self.negative:
+            self.make_cum_table()
+        return {
+            "num_retained_words": len(counts),
+            "drop_unique": len(raw) - len(counts),
+            "retain_total": int(counts.sum()),
+            "downsample_unique": int((chances < 1).sum()),
+            "downsample_total": int(chances @ counts),
+        }
 
     def make_cum_table(self, domain: int = 2**31 - 1) -> None:
         """gensim's table of cumulative noise frequencies, without its loop over words."""
