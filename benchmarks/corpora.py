@@ -54,6 +54,14 @@ def wikipedia(data: Path) -> Iterator[list[str]]:
     return filter(None, map(tokenise, read_lines(data / "wikipedia/paragraphs.txt.xz")))
 
 
+def fifth(data: Path) -> Iterator[list[str]]:
+    return (tokenise(review.text) for review in reviews(data)[:20_000])
+
+
+def fifth_in_tens(data: Path) -> Iterator[list[str]]:
+    return (text[start : start + 10] for text in fifth(data) for start in range(0, len(text), 10))
+
+
 def large_vocabulary(data: Path) -> Iterator[list[str]]:
     """A tenth of IMDB, then made-up words, five of each, up to a vocabulary of about 500,000."""
     yield from (tokenise(review.text) for review in reviews(data)[:10_000])
@@ -61,7 +69,7 @@ def large_vocabulary(data: Path) -> Iterator[list[str]]:
         yield [f"w{number}" for number in numbers]
 
 
-CORPORA = {corpus.__name__: corpus for corpus in (imdb, wikipedia, large_vocabulary)}
+CORPORA = {corpus.__name__: corpus for corpus in (imdb, wikipedia, fifth, fifth_in_tens, large_vocabulary)}
 
 
 def corpus_file(name: str, data: Path, work: Path) -> Path:

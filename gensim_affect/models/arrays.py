@@ -50,7 +50,12 @@ def check_tree(wv: Any) -> None:
 
 def path_vectors(vectors: NDArray[np.float32], expandos: dict[str, Any]) -> NDArray[np.float32]:
     """What hierarchical softmax has in place of a word's output vector: the direction that makes it likelier."""
-    return np.asarray(csr_array(_paths(expandos), shape=(len(vectors), len(vectors))) @ vectors)
+    return np.asarray(path_matrix(expandos) @ vectors)
+
+
+def path_matrix(expandos: dict[str, Any]) -> Any:
+    """Sparse, with a row for each word and a column for each node."""
+    return csr_array(_paths(expandos), shape=(len(expandos["point"]),) * 2)
 
 
 def _paths(expandos: dict[str, Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:

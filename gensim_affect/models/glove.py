@@ -3,7 +3,8 @@
 import logging
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..objectives import Network, Objective
 from ..training.counting import Budget
-from ..training.factors import CellTrainer, Factors, aligned, new_factors
+from ..training.factors import CellPass, CellTrainer, Factors, Fitting, aligned, new_factors
 from ..training.files import CorpusFile, FilePath
 from ..training.iterables import Texts, TrimRule
 from ..training.matrices import Counted
@@ -117,9 +118,25 @@ class GloVe(Resumable, SaveLoad):
         else:
             counts = cooccurrences.word_counts
             words, texts = sum(counts.values()), 0
+        self._take_words(counts, words, texts, update, self.min_count if cooccurrences is None else 0, trim_rule)
+
+    def build_vocab_from_freq(
+        self,
+        word_freq: Mapping[Any, int],
+        *,
+        corpus_count: int | None = None,
+        trim_rule: TrimRule | None = None,
+        update: bool = False,
+    ) -> None:
+        """As `build_vocab`, from a dict of word to count."""
+        self._take_words(word_freq, sum(word_freq.values()), corpus_count or 0, update, self.min_count, trim_rule)
+
+    def _take_words(
+        self, counts: Mapping[Any, int], words: int, texts: int, update: bool, min_count: int, rule: TrimRule | None
+    ) -> None:
         known = self._word_counts() if update else {}
         new = {word: count for word, count in counts.items() if word not in known}
-        new = frequent_words(new, self.min_count if cooccurrences is None else 0, trim_rule)
+        new = frequent_words(new, min_count, rule)
         room = len(new) if self.max_final_vocab is None else max(self.max_final_vocab - len(known), 0)
         totals = {word: count + counts.get(word, 0) for word, count in known.items()} | dict(list(new.items())[:room])
         if not totals:
@@ -152,8 +169,9 @@ class GloVe(Resumable, SaveLoad):
         _check(vars(self) | {"epochs": epochs})
         if not len(self.wv):
             raise RuntimeError("you must first build vocabulary before training the model")
-        with self._counts(corpus_iterable, corpus_file, cooccurrences) as counted:
-            self._continue_run(counted, callbacks, start=(epochs, compute_loss))
+        with self._local_pass(corpus_iterable, corpus_file, cooccurrences) as one_pass:
+            self._start_run(epochs, compute_loss)
+            self._continue_run(one_pass, callbacks)
 
     def resume(
         self,
@@ -168,44 +186,34 @@ class GloVe(Resumable, SaveLoad):
             corpus_iterable, cooccurrences = None, corpus_iterable
         if self._epochs_left():
             _check(vars(self))
-            with self._counts(*sort_corpus(corpus_iterable, corpus_file), cooccurrences) as counted:
-                self._continue_run(counted, callbacks)
+            with self._local_pass(*sort_corpus(corpus_iterable, corpus_file), cooccurrences) as one_pass:
+                self._continue_run(one_pass, callbacks)
         return self
 
     @contextmanager
-    def _counts(self, texts: Any, corpus_file: Any, cooccurrences: Cooccurrences | None) -> Iterator[Counted]:
+    def _local_pass(self, texts: Any, corpus_file: Any, cooccurrences: Cooccurrences | None) -> Iterator[CellPass]:
         _check_source(texts, corpus_file, cooccurrences, passes=1)
         self._check_checkpoint(corpus_file)
         self._factors()
-        if cooccurrences is not None:
-            yield cooccurrences._counted
-            return
-        budget, words = Budget.of(self.memory_mb), self._word_counts()
-        counted = count_pairs(texts, corpus_file, words, self.window, budget, self.workers, self.progress)
-        with closing(counted.cells):
-            yield counted
+        with ExitStack() as stack:
+            if cooccurrences is None:
+                budget, words = Budget.of(self.memory_mb), self._word_counts()
+                counted = count_pairs(texts, corpus_file, words, self.window, budget, self.workers, self.progress)
+                stack.callback(counted.cells.close)
+            else:
+                counted = cooccurrences._counted
+            workers = stack.enter_context(Workers(self.workers))
+            yield CellTrainer(counted.cells, counted.mirrored, self._rows_of(counted), workers)
 
     def _start_run(self, epochs: int, compute_loss: bool | None) -> None:
         compute_loss = self.compute_loss if compute_loss is None else compute_loss
         self._run, self.epochs = {"done": 0, "epochs": epochs, "compute_loss": compute_loss}, epochs
         self.add_lifecycle_event("train", msg=f"{self} for {epochs} epochs, lexicon={self.lexicon}")
 
-    def _continue_run(
-        self, counted: Counted, callbacks: Callbacks, start: tuple[int, bool | None] | None = None
-    ) -> None:
-        rows = self._rows_of(counted)
-        if start:
-            self._start_run(*start)
-        objective, done = self._begin(callbacks), 1 - self._epochs_left() / self.epochs
-        with Workers(self.workers) as workers, closing(Progress(self.progress, 1, unit="cells", done=done)) as progress:
-
-            def train(epoch: int) -> None:
-                _check(vars(self))  # callbacks may change settings
-                alpha = self.alpha * self._corpus_weight()
-                trainer = CellTrainer(self._factors(), *counted[2:], rows, self.x_max, self.power, alpha)
-                self._run_epoch(epoch, trainer, objective, workers, progress)
-
-            self._each_epoch(train, objective, callbacks)
+    def _continue_run(self, one_pass: CellPass, callbacks: Callbacks) -> None:
+        objective = self._begin(callbacks)
+        with closing(Progress(self.progress, 1, unit="cells", done=self._share_done())) as progress:
+            self._each_epoch(partial(self._run_epoch, one_pass, objective, progress), objective, callbacks)
         for callback in callbacks:
             callback.on_train_end(self)
 
@@ -265,10 +273,9 @@ class GloVe(Resumable, SaveLoad):
         self.factors = aligned(self.factors)
         return Factors(self.factors, self.biases, self.wv.vectors_lockf, self.vector_size)
 
-    def _run_epoch(
-        self, epoch: int, trainer: CellTrainer, objective: Objective | None, workers: Workers, progress: Progress
-    ) -> None:
-        factors, random = trainer.factors, self._random(self.epochs_done, 0)
+    def _run_epoch(self, one_pass: CellPass, objective: Objective | None, progress: Progress, epoch: int) -> None:
+        _check(vars(self))  # callbacks may change settings
+        factors, random = self._factors(), self._random(self.epochs_done, 0)
         factors.move_sums_to(self.wv.vectors)  # the user may have edited them
         losses = {"corpus": 0.0}
 
@@ -276,15 +283,18 @@ class GloVe(Resumable, SaveLoad):
             progress.advance(cells, (epoch + share) / self.epochs)
 
         def sweep() -> None:
-            if objective and (loss := objective.sweep(factors, self.affect_weight, self.alpha, random)) is not None:
-                losses[objective.name] = loss
+            assert objective
+            losses[objective.name] = objective.sweep(factors, self.affect_weight, self.alpha, random)
 
-        losses["corpus"] = trainer.run_epoch(random, workers, advance, sweep)
+        fitting = Fitting(self.x_max, self.power, self.alpha * self._corpus_weight())
+        losses["corpus"] = one_pass(
+            factors, fitting, random, advance, sweep if objective and objective.sweeps else None
+        )
         np.copyto(self.wv.vectors, factors.sums(), where=factors.locks[:, None] != 0)
         self.wv.norms = None
         self.epochs_done += 1
         logger.info("epoch %i of %i: mean losses %s", epoch + 1, self.epochs, losses)
-        if self._run and self._run["compute_loss"]:
+        if self._computes_loss():
             self.losses.append(losses)
 
 

@@ -33,6 +33,12 @@ class Resumable(Saving, Rating):
             raise RuntimeError("there is no run to resume: this model has not trained since its vocabulary was built")
         return int(self._run["epochs"] - self._run["done"])
 
+    def _share_done(self) -> float:
+        return float(self._run["done"] / self._run["epochs"]) if self._run else 0
+
+    def _computes_loss(self) -> bool:
+        return bool(self._run and self._run["compute_loss"])
+
     def _begin(self, callbacks: Callbacks) -> Objective | None:
         self._unfinish()
         for callback in callbacks:

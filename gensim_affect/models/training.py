@@ -1,8 +1,8 @@
 """gensim's `train`, on this package's readers, threads and kernels."""
 
 import copy
-from collections.abc import Sequence, Sized
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence, Sized
+from contextlib import AbstractContextManager, closing, contextmanager
 from time import perf_counter
 from typing import Any, TypeVar
 
@@ -22,6 +22,7 @@ from .runs import Callbacks, Resumable, sort_corpus
 from .vocabulary import Vocabulary
 
 Model = TypeVar("Model", bound="Training")
+Pass = Callable[[Objective | None, Schedule, int, Progress], Tally]  # trains one epoch in place, from a seed
 
 
 class Training(Resumable, Vocabulary):
@@ -77,7 +78,9 @@ class Training(Resumable, Vocabulary):
         assert epochs is not None
         self._weights()
         self._start_run(epochs, total_examples, total_words, compute_loss)
-        return self._continue_run(corpus_iterable, corpus_file, queue_factor, report_delay, callbacks)
+        return self._continue_run(
+            self._local_passes(corpus_iterable, corpus_file, queue_factor), report_delay, callbacks
+        )
 
     def resume(
         self: Model, corpus_iterable: Any = None, corpus_file: CorpusFile | None = None, *, callbacks: Callbacks = ()
@@ -91,7 +94,7 @@ class Training(Resumable, Vocabulary):
             check_settings(vars(self))
             self._check_corpus_sanity(corpus_iterable, corpus_file, passes=epochs)
             self._weights()
-            self._continue_run(corpus_iterable, corpus_file, 2, 1.0, callbacks)
+            self._continue_run(self._local_passes(corpus_iterable, corpus_file), 1.0, callbacks)
         return self
 
     def _start_run(self, epochs: int, texts: int | None, words: int | None, compute_loss: bool | None) -> None:
@@ -100,36 +103,43 @@ class Training(Resumable, Vocabulary):
         self.epochs, self.running_training_loss = epochs, 0.0
         self.add_lifecycle_event("train", msg=f"{self} with {self.workers} workers, lexicon={self.lexicon}")
 
-    def _schedule(self, epoch: int) -> Schedule:
-        """Made afresh for each epoch, because callbacks may change the learning rate."""
-        assert self._run is not None
-        return Schedule(epoch, self._run["epochs"], self.alpha, self.min_alpha, self._run["texts"], self._run["words"])
-
     def _continue_run(
-        self, texts: Any, corpus_file: CorpusFile | None, queue_factor: int, report_delay: float, callbacks: Callbacks
+        self, passes: AbstractContextManager[Pass], report_delay: float, callbacks: Callbacks
     ) -> tuple[int, int]:
         run, objective = self._run, self._begin(callbacks)
         assert run is not None
         started, tallies = perf_counter(), list[Tally]()
-        with (
-            closing(self._training_reader(texts, corpus_file, self._epochs_left())) as reader,
-            closing(Progress(self.progress, report_delay, done=run["done"] / run["epochs"])) as progress,
-            Workers(self.workers, queue_factor) as workers,
-        ):
+        with passes as one_pass, closing(Progress(self.progress, report_delay, done=self._share_done())) as progress:
 
             def train(epoch: int) -> None:
-                schedule = self._schedule(epoch)
-                tallies.append(self._run_epoch(schedule, objective, run["compute_loss"], reader, workers, progress))
-                if not tallies[-1].texts and (run["texts"] or run["words"]) and _may_be_spent(texts):
-                    raise TypeError(f"the corpus gave no text in epoch {epoch + 1}. {ONE_PASS_ADVICE}")
+                # Read afresh, because callbacks may change the learning rate.
+                schedule = Schedule(epoch, run["epochs"], self.alpha, self.min_alpha, run["texts"], run["words"])
+                tallies.append(self._run_epoch(one_pass, objective, schedule, progress))
 
             self._each_epoch(train, objective, callbacks)
 
-        kept_words, words = sum(tally.kept_words for tally in tallies), sum(tally.words for tally in tallies)
-        self._log_train_end(words, kept_words, perf_counter() - started, sum(tally.batches for tally in tallies))
+        total = sum(tallies, Tally())
+        self._log_train_end(total.words, total.kept_words, perf_counter() - started, total.batches)
         for callback in callbacks:
             callback.on_train_end(self)
-        return kept_words, words
+        return total.kept_words, total.words
+
+    @contextmanager
+    def _local_passes(self, texts: Any, corpus_file: CorpusFile | None, queue_factor: int = 2) -> Iterator[Pass]:
+        with (
+            closing(self._training_reader(texts, corpus_file, self._epochs_left())) as reader,
+            Workers(self.workers, queue_factor) as workers,
+        ):
+
+            def one_pass(objective: Objective | None, schedule: Schedule, seed: int, progress: Progress) -> Tally:
+                weights = list(self._weights().values())  # afresh, because callbacks may replace an array
+                trainer = self._trainer(objective, self._computes_loss())
+                tally = run_epoch(trainer, weights, reader.batches(workers), schedule, seed, workers, progress)
+                if not tally.texts and (schedule.total_texts or schedule.total_words) and _may_be_spent(texts):
+                    raise TypeError(f"the corpus gave no text in epoch {schedule.epoch + 1}. {ONE_PASS_ADVICE}")
+                return tally
+
+            yield one_pass
 
     def predict_output_word(self, context_words_list: Sequence[Any], topn: int = 10) -> Any:
         """As in gensim."""
@@ -155,21 +165,10 @@ class Training(Resumable, Vocabulary):
             return [] if network.trains_words else [path_vectors(self.syn1, self.wv.expandos)]
         return [self.syn1neg] if network.one_width else []
 
-    def _run_epoch(
-        self,
-        schedule: Schedule,
-        objective: Objective | None,
-        compute_loss: bool,
-        reader: Reader,
-        workers: Workers,
-        progress: Progress,
-    ) -> Tally:
+    def _run_epoch(self, one_pass: Pass, objective: Objective | None, schedule: Schedule, progress: Progress) -> Tally:
         started = perf_counter()
-        weights = list(self._weights().values())
-        trainer = self._trainer(objective, compute_loss)
-        seed = int.from_bytes(self.random.bytes(8), "big")
         try:
-            tally = run_epoch(trainer, weights, reader, schedule, seed, workers, progress)
+            tally = one_pass(objective, schedule, int.from_bytes(self.random.bytes(8), "big"), progress)
         finally:
             self._clear_post_train()  # the vectors have moved, so cached norms are stale
         seconds = perf_counter() - started
@@ -177,11 +176,11 @@ class Training(Resumable, Vocabulary):
         self.min_alpha_yet_reached = float(schedule.alpha(schedule.share(tally.texts, tally.words)))
         totals = (tally.texts, schedule.total_texts, tally.words, schedule.total_words)
         self._log_epoch_end(schedule.epoch, *totals, tally.kept_words, seconds, is_corpus_file_mode=False)
-        if compute_loss:
-            self._record_losses(trainer.terms, np.broadcast_to(tally.losses, (len(trainer.terms), 2)))
+        if self._computes_loss():
+            self._record_losses(tally.terms, np.broadcast_to(tally.losses, (len(tally.terms), 2)))
         return tally
 
-    def _record_losses(self, terms: list[str], rows: NDArray[np.float64]) -> None:
+    def _record_losses(self, terms: Sequence[str], rows: NDArray[np.float64]) -> None:
         means = dict.fromkeys(terms, 0.0)
         for term, (total, count) in zip(terms, rows.tolist(), strict=True):
             means[term] += total / max(count, 1)

@@ -45,6 +45,7 @@ class Objective(ABC):
     uses_relations: ClassVar[bool] = False
     needs_relations: ClassVar[bool] = False
     shows_ratings: ClassVar[bool] = True  # to the vectors while they train
+    sweeps: ClassVar[bool] = True  # has steps to take in an epoch of GloVe
 
     @abstractmethod
     def __init__(self, lexicon: Lexicon | None, relations: Relations | None, words: Sequence[Hashable]) -> None: ...
@@ -68,9 +69,9 @@ class Objective(ABC):
         """The objective's step inside the kernel of Word2Vec and Doc2Vec, if it has one."""
         return None
 
-    def sweep(self, factors: Factors, weight: float, alpha: float, random: np.random.Generator) -> float | None:
-        """Take the objective's steps for one epoch of GloVe, if it has any, and return their mean loss."""
-        return None
+    def sweep(self, factors: Factors, weight: float, alpha: float, random: np.random.Generator) -> float:
+        """Take the objective's steps for one epoch of GloVe, and return their mean loss."""
+        raise NotImplementedError
 
     def finish(self, wv: KeyedVectors, other_views: Sequence[NDArray[np.float32]], weight: float) -> Overwritten | None:
         """Change the trained vectors, if the objective does so, and return what undoes that."""

@@ -28,7 +28,7 @@ class Propagate(Objective):
     name = "propagate"
     default_weight = 1.0
     uses_relations = True
-    shows_ratings = False
+    shows_ratings = sweeps = False
 
     def __init__(self, lexicon: Lexicon | None, relations: Relations | None, words: Sequence[Hashable]) -> None:
         assert lexicon is not None

@@ -1,7 +1,8 @@
 """One pass of a kernel over a corpus."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
+from operator import add
 from typing import Protocol
 
 import numpy as np
@@ -48,12 +49,16 @@ class Tally:
     kept_words: int = 0
     batches: int = 0
     losses: NDArray[np.float64] = field(default_factory=lambda: np.zeros(()))  # as the kernel lays them out
+    terms: Sequence[str] = ()  # to which each row of the losses belongs
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*map(add, astuple(self)[:-1], astuple(other)[:-1]), terms=other.terms)  # type: ignore[misc]
 
 
 def run_epoch(
     trainer: Trainer,
     weights: Sequence[NDArray[np.float32]],
-    reader: Reader,
+    batches: Iterable[Batch],
     schedule: Schedule,
     seed: int,
     workers: Workers,
@@ -68,9 +73,9 @@ def run_epoch(
         alphas = schedule.alpha(schedule.share(batch.places, positions)).astype(np.float32)
         return batch, *trainer.train(batch, alphas, positions.astype(np.uint64) + np.uint64(seed))
 
-    tally = Tally()
+    tally = Tally(terms=trainer.terms)
     try:
-        for batch, kept_words, losses in workers.stream(train, reader.batches(workers)):
+        for batch, kept_words, losses in workers.stream(train, batches):
             tally.texts = batch.texts_after
             tally.words += len(batch.tokens)
             tally.kept_words += kept_words

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +27,7 @@ class Factors:
     ) -> None:
         self.locks = np.resize(np.asarray(locks, dtype=np.float32), len(vectors))
         self.kernel = FactorKernel(vectors, biases, self.locks)
+        self.vectors, self.biases, self.size = vectors, biases, size
         self.sides = vectors[:, :, 0, :size]
 
     def sums(self) -> NDArray[np.float32]:
@@ -68,42 +71,52 @@ def shuffled_tiles(cells: CellStore, random: np.random.Generator) -> list[NDArra
     return np.array_split(tiles, -(-len(tiles) // BATCH_TILES))
 
 
-@dataclass(frozen=True)
-class CellTrainer:
-    factors: Factors
-    cells: CellStore
-    mirrored: bool
-    rows: NDArray[np.int32] | None  # the model's row for each word of the cells, or -1; None if they are the same
+class Fitting(NamedTuple):
     x_max: float
     power: float
     alpha: float
 
-    def run_epoch(
+
+Advance = Callable[[int, float], None]  # is told of cells done, and the share of the epoch
+# Trains the factors for an epoch, with a call at its middle, and returns the mean loss.
+CellPass = Callable[[Factors, Fitting, np.random.Generator, Advance, Callable[[], None] | None], float]
+
+
+@dataclass(frozen=True)
+class CellTrainer:
+    cells: CellStore
+    mirrored: bool
+    rows: NDArray[np.int32] | None  # the model's row for each word of the cells, or -1; None if they are the same
+    workers: Workers
+
+    def __call__(
         self,
+        factors: Factors,
+        fitting: Fitting,
         random: np.random.Generator,
-        workers: Workers,
-        advance: Callable[[int, float], None],
-        halfway: Callable[[], None],
+        advance: Advance,
+        halfway: Callable[[], None] | None,
     ) -> float:
-        """Returns the mean loss. `advance` is told of cells done, and the share of the epoch."""
         batches, totals = shuffled_tiles(self.cells, random), np.zeros(3)
 
         def train(numbers: range) -> None:
-            for number, fit in zip(numbers, workers.stream(self._fit, map(batches.__getitem__, numbers)), strict=True):
+            fits = self.workers.stream(partial(self._fit, factors, fitting), map(batches.__getitem__, numbers))
+            for number, fit in zip(numbers, fits, strict=True):
                 totals[:] += fit
                 advance(fit[2], (number + 1) / len(batches))
 
         train(range(len(batches) // 2))
-        halfway()
+        if halfway:
+            halfway()
         train(range(len(batches) // 2, len(batches)))
         loss, untrained_loss, steps = totals.tolist()
-        check_not_diverged([self.factors.sides])
+        check_not_diverged([factors.sides])
         # AdaGrad can stop a run that has blown up while its values are still finite.
         if not loss <= DIVERGED_LOSS * untrained_loss:
             raise FloatingPointError("training diverged: the loss grew. Start again with a lower alpha.")
         return float(loss / steps)
 
-    def _fit(self, tiles: NDArray[np.int64]) -> tuple[float, float, int]:
+    def _fit(self, factors: Factors, fitting: Fitting, tiles: NDArray[np.int64]) -> tuple[float, float, int]:
         batch = np.frombuffer(b"".join(self.cells.read(*tile).data for tile in tiles.tolist()), self.cells.dtype)
         rows, columns, counts = batch["row"], batch["column"], batch["count"]
         if self.rows is not None:
@@ -111,6 +124,6 @@ class CellTrainer:
             known = (rows >= 0) & (columns >= 0)
             rows, columns, counts = rows[known], columns[known], counts[known]
         logs = np.log(np.ascontiguousarray(counts))
-        weights = np.exp(np.minimum(logs - np.float32(np.log(self.x_max)), 0) * np.float32(self.power))
-        loss, steps = self.factors.kernel.fit(rows, columns, logs, weights, self.alpha, self.mirrored)
+        weights = np.exp(np.minimum(logs - np.float32(np.log(fitting.x_max)), 0) * np.float32(fitting.power))
+        loss, steps = factors.kernel.fit(rows, columns, logs, weights, fitting.alpha, self.mirrored)
         return loss, float((weights * (1 + logs * logs)).sum()), steps
