@@ -1,6 +1,6 @@
 """Train on a local Dask cluster beside one machine, on IMDB.
 
-    python benchmarks/cluster.py DATA WORK [--parts quality speed merges] [--models skip-gram cbow glove]
+    python benchmarks/cluster.py DATA WORK [--parts compare merges] [--models skip-gram cbow glove]
 
 Workers are processes of one thread, started before the clock is.
 """
@@ -22,7 +22,7 @@ from gensim_affect.dask import fit, rounds
 from gensim_affect.dask.merging import Change, merge, summed
 
 MODELS = {"skip-gram": partial(Word2Vec, sg=1), "cbow": Word2Vec, "glove": GloVe}
-TIMED_EPOCHS = {"skip-gram": 2, "cbow": 3, "glove": 4}
+MERGED_EPOCHS = 2  # few, which shows the differences
 
 
 def plain_sum(results: list[Any]) -> Change:
@@ -73,20 +73,14 @@ def report(label: str, train: Callable[[], Any], data: Path) -> float:
     return seconds
 
 
-def quality(name: str, corpus: Path, data: Path) -> None:
-    make = partial(MODELS[name], lexicon=four_fifths(warriner(data)), workers=2)
-    report(f"{name}, one machine", partial(make, corpus_file=corpus), data)
-    with cluster(2) as client:
-        for shards in (2, 8):
-            report(f"{name}, {shards} shards", partial(fit, make(), corpus, client, shards=shards), data)
-
-
-def speed(name: str, corpus: Path, data: Path) -> None:
+def compare(name: str, corpus: Path, data: Path) -> None:
+    """At the model's defaults. One worker with one shard trains as one machine does."""
     seconds = []
-    for workers in (1, 2):
+    for workers, shards in ((1, 1), (2, 2), (2, 8)):
         with cluster(workers) as client:
-            model = MODELS[name](lexicon=None, epochs=TIMED_EPOCHS[name])
-            seconds.append(report(f"{name}, {workers} workers", partial(fit, model, corpus, client), data))
+            model = MODELS[name](lexicon=four_fifths(warriner(data)))
+            train = partial(fit, model, corpus, client, shards=shards)
+            seconds.append(report(f"{name}, {workers} workers, {shards} shards", train, data))
     print(f"{name}: two workers are {seconds[0] / seconds[1]:.2f}x one", flush=True)
 
 
@@ -94,13 +88,13 @@ def merges(name: str, corpus: Path, data: Path) -> None:
     if name != "glove":  # which has nothing to merge
         with cluster(2) as client:
             for rule in (plain_sum, plain_mean, by_update_count, by_projection, merge):
-                model = MODELS[name](lexicon=None, epochs=TIMED_EPOCHS[name])
+                model = MODELS[name](lexicon=None, epochs=MERGED_EPOCHS)
                 with patch.object(rounds, "merge", rule):
                     report(f"{name}, {rule.__name__}", partial(fit, model, corpus, client, shards=8), data)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (quality, speed, merges)}
+    parts = {part.__name__: part for part in (compare, merges)}
     parser = folders_parser(__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))

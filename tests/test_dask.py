@@ -62,9 +62,7 @@ def test_a_cluster_learns_what_one_machine_does(client, files, kind, options, sh
     assert np.array_equal(model.wv.expandos["count"], local.wv.expandos["count"])
     assert (model.corpus_count, model.corpus_total_words, model.train_count) == (2000, 48_000, 1)
     assert model.losses[-1].keys() == local.losses[-1].keys()
-    assert model.losses[-1]["corpus"] == pytest.approx(
-        local.losses[-1]["corpus"], rel=0.2
-    )  # copies of a tiny model lag
+    assert model.losses[-1]["corpus"] == pytest.approx(local.losses[-1]["corpus"], rel=0.2)  # tiny models lag
     assert sign_accuracy(model) >= sign_accuracy(local) - 0.1
 
 

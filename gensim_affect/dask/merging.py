@@ -42,8 +42,7 @@ def changed(matrix: Floats, change: Change) -> Floats:
 def _add_to(matrix: Floats, change: Change) -> None:
     for part in chunks(len(change.rows)):
         rows = change.rows[part]
-        is_run = rows[-1] - rows[0] == len(rows) - 1  # as the commonest words are; a slice is much faster
-        matrix[slice(rows[0], rows[-1] + 1) if is_run else rows] += change.steps[part]
+        matrix[rows] = matrix.take(rows, axis=0) + change.steps[part]
 
 
 def summed(changes: Sequence[Change]) -> Change:
@@ -68,8 +67,12 @@ def merge(results: Sequence[tuple[Change, Stiffness]]) -> Change:
         np.square(each * inverse(exposures)).sum(axis=0).clip(1 / len(each))
     )  # 1 / k, if k shards met the row equally
     curvatures, axes = np.linalg.eigh(np.mean([stiffness.curvature for stiffness in stiffnesses], axis=0))
+    # With r / (1 + r) for 1 - exp(-r), a sum is (1 + r of all in turn) / (1 + r of one alone) times too long.
+    scales = np.array([np.ones_like(curvatures), curvatures.clip(0)])
+    in_turn, alone = (np.column_stack([np.ones_like(exposures), exposures * share]) for share in (1, one_share))
     for part in chunks(len(rows)):
-        # With r / (1 + r) for 1 - exp(-r): how far all would get in turn, over the sum of how far each got.
-        settling = np.outer(exposures[part], curvatures.clip(0))
-        total[part] = (total[part] @ axes * ((1 + settling * one_share[part, None]) / (1 + settling))) @ axes.T
+        turned = total[part] @ axes
+        turned *= alone[part] @ scales
+        turned /= in_turn[part] @ scales
+        np.matmul(turned, axes.T, out=total[part])
     return Change(rows, total)

@@ -23,8 +23,8 @@ from .merging import Change, Stiffness, change_between, changed, merge
 from .stiffness import stiffnesses
 
 BATCH_TOKENS = 50_000
-ROUND_TOKENS_PER_WORD = 40  # of the vocabulary, since exchanging rows takes time in proportion to it
-FEWEST_ROUNDS = 4
+ROUND_TOKENS_PER_WORD = 120  # of the vocabulary, since exchanging rows takes time in proportion to it
+FEWEST_ROUNDS = 4  # in an epoch, unless there are fewer shards than this
 FIRST_ROUNDS = (1 / 16, 1 / 4, 1 / 2)  # where they end, as shares of a usual round
 RATE_GAIN = 0.1  # for each doubling of shards
 LARGEST_RATE_GAIN = 0.3
@@ -66,7 +66,7 @@ class Rounds:
     def _plan(self, is_new: bool) -> list[Round]:
         """A new model starts with short rounds, since it changes fastest then."""
         count = math.ceil(self.words / self.cluster.shards / (ROUND_TOKENS_PER_WORD * len(self.model.wv)))
-        count = max(count, FEWEST_ROUNDS)
+        count = max(count, min(self.cluster.shards, FEWEST_ROUNDS))
         short = [share / count for share in FIRST_ROUNDS if is_new]
         return list(pairwise([0, *short, *(done / count for done in range(1, count + 1))]))
 

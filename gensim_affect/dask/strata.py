@@ -58,7 +58,9 @@ class Strata:
                 sides = [(0, 1), (1, 0), (0, 0), (1, 1)][: 2 if number else 4]
                 blocks = [between[pair[row], pair[column]] for row, column in sides]
                 first_size = len(range(pair[0], len(model.wv), self.buckets))
-                self.cells[pair] = cluster.run(_as_blocks, sides, blocks, first_size, on=cluster.home(shard))
+                self.cells[pair] = cluster.run(
+                    _as_blocks, sides, blocks, first_size, self.buckets, on=cluster.home(shard)
+                )
         del by_part, rows, split, between, blocks  # so that Dask can free them
         self.total = sum(cluster.client.gather([cluster.run(_cell_count, cells) for cells in self.cells.values()]))
         if not self.total:
@@ -147,12 +149,13 @@ def _by_column_bucket(rows: Any, buckets: int) -> list[Any]:
     return [rows[:, at::buckets] for at in range(buckets)]
 
 
-def _as_blocks(sides: list[tuple[int, int]], matrices: list[Any], first_size: int) -> list[Cells]:
+def _as_blocks(sides: list[tuple[int, int]], matrices: list[Any], first_size: int, buckets: int) -> list[Cells]:
     """The cells of a pair of buckets, with the second one's words numbered after the first one's."""
-    blocks = []
+    # A row has fewer cells here than in the whole matrix, and a block's rows must still fit in the cache.
+    blocks, step = [], max(BLOCK_CELLS // buckets, first_size)
     for (row_side, column_side), matrix in zip(sides, map(coo_array, matrices), strict=True):
         rows, columns = matrix.row + row_side * first_size, matrix.col + column_side * first_size
-        for start in range(0, matrix.nnz, step := max(BLOCK_CELLS, 2 * first_size)):
+        for start in range(0, matrix.nnz, step):
             part = slice(start, start + step)
             blocks.append(as_block(rows[part], columns[part], matrix.data[part], CELL))
     return blocks
