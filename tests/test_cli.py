@@ -111,7 +111,7 @@ def test_specialise_and_report_take_stanfords_text_format(run, tmp_path):
 
 def test_an_interrupted_run_resumes(run, monkeypatch):
     run("train toy.txt -o whole.kv SEEDS SMALL")
-    command = "train toy.txt -o out.kv SEEDS SMALL --checkpoint run"
+    command = "train toy.txt -o out.kv SEEDS SMALL --checkpoint run.bin"
     with monkeypatch.context() as patch:
         patch.setattr(commands._EpochLines, "on_epoch_end", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
         assert run(f"{command} --resume")[0] == 130

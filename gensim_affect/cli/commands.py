@@ -11,6 +11,7 @@ from .. import pretrained
 from ..lexicon import Lexicon
 from ..lexicon.english import ENGLISH_SHARE, vocabulary_english_share
 from ..models import Doc2Vec, GloVe, Word2Vec
+from ..training.threads import worker_count
 from . import files
 
 MODELS: dict[str, tuple[Any, dict[str, int]]] = {
@@ -124,10 +125,10 @@ def _model_to_train(arguments: Namespace) -> tuple[Any, bool]:
     if is_resumed and not arguments.resume:
         raise ValueError(f"the checkpoint {arguments.checkpoint} exists: pass --resume, or delete it to start afresh")
     if is_resumed:
-        model = files.load(arguments.checkpoint)
+        model = files.load(arguments.checkpoint, is_model=True)
         if getattr(model, "_run", None) is None:
             raise ValueError(f"{arguments.checkpoint} is not a checkpoint")
-        model.workers = kind(workers=arguments.workers).workers
+        model.workers = worker_count(arguments.workers)
         kind = type(model)
     if kind is Doc2Vec and files.format_of(arguments.output) != "model":
         raise ValueError("Doc2Vec needs the whole model to infer vectors: give OUT the suffix .model")

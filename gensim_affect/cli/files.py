@@ -41,12 +41,12 @@ def check_vectors_output(path: Path, may_be_model: bool) -> None:
         raise ValueError(f"the suffix of {path} must choose a format: {', '.join(suffixes)}")
 
 
-def load(path: Path) -> Any:
+def load(path: Path, is_model: bool = False) -> Any:
     """Vectors or a model."""
     if not path.is_file():
         raise FileNotFoundError(f"there is no file {path}")
     try:
-        saved = _load_word2vec(path) if format_of(path) in ("text", "binary") else load_saved(path)
+        saved = load_saved(path) if is_model or format_of(path) not in ("text", "binary") else _load_word2vec(path)
     except (pickle.UnpicklingError, ValueError, EOFError, AttributeError, LookupError, TypeError) as error:
         raise ValueError(f"cannot open {path} as the vectors that its suffix names: {error!s:.200}") from error
     if not isinstance(vectors_of(saved), KeyedVectors):

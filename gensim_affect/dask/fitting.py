@@ -33,9 +33,10 @@ def fit(
     check_settings(vars(model))
     if model.epochs < 1:
         raise ValueError(f"epochs must be at least 1, not {model.epochs}")
-    model._check_checkpoint()
     cluster = Cluster(client or default_client(), shards)
     parts = parts_of(files, cluster.shards)
+    for path in {part.file.path for part in parts}:
+        model._check_checkpoint(path)
     if not len(model.wv):
         _build_vocabulary(model, cluster, parts)
     is_stopped = model._run is not None and model._epochs_left()

@@ -8,27 +8,27 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from gensim.models import KeyedVectors
 from gensim.utils import SaveLoad
 from numpy.typing import NDArray
 
 from ..objectives import Network, Objective
 from ..training.counting import Budget
-from ..training.factors import CellPass, CellTrainer, Factors, Fitting, aligned, new_factors
+from ..training.factors import CellPass, CellTrainer, Factors, Fitting, aligned
 from ..training.files import CorpusFile, FilePath
 from ..training.iterables import Texts, TrimRule
 from ..training.matrices import Counted
 from ..training.progress import Progress
 from ..training.threads import Workers, worker_count
 from .arrays import checked
-from .checks import check_corpus, check_settings
-from .cooccurrences import MEMORY_MB, Cooccurrences, check_window, count_pairs, frequent_words, scan_words
-from .runs import Callbacks, Resumable, sort_corpus
+from .checks import check_settings
+from .cooccurrences import MEMORY_MB, Cooccurrences, check_window, count_pairs
+from .glove_vocabulary import GloVeVocabulary, check_source
+from .runs import Callbacks, sort_corpus
 
 logger = logging.getLogger(__name__)
 
 
-class GloVe(Resumable, SaveLoad):
+class GloVe(GloVeVocabulary, SaveLoad):
     """Pennington, Socher and Manning's GloVe, with vectors that know affect.
 
     Give `sentences`, `corpus_file` or `cooccurrences` to train at once; or call `build_vocab` and
@@ -90,7 +90,7 @@ class GloVe(Resumable, SaveLoad):
         self.corpus_count = self.corpus_total_words = 0
         self._forget_words()
         if sentences is not None or corpus_file is not None or cooccurrences is not None:
-            _check_source(sentences, corpus_file, cooccurrences, passes=2)
+            check_source(sentences, corpus_file, cooccurrences, passes=2)
             self.build_vocab(sentences, corpus_file, trim_rule=trim_rule, cooccurrences=cooccurrences)
             self.train(sentences, corpus_file, callbacks=callbacks, cooccurrences=cooccurrences)
 
@@ -101,52 +101,6 @@ class GloVe(Resumable, SaveLoad):
     @property
     def context_vectors(self) -> NDArray[np.float32]:
         return self.factors[:, 1, 0, : self.vector_size]
-
-    def build_vocab(
-        self,
-        corpus_iterable: Texts | None = None,
-        corpus_file: CorpusFile | None = None,
-        update: bool = False,
-        trim_rule: TrimRule | None = None,
-        *,
-        cooccurrences: Cooccurrences | None = None,
-    ) -> None:
-        """Start from this corpus's words. With `update=True`, add them and keep what is trained."""
-        _check_source(corpus_iterable, corpus_file, cooccurrences, passes=1)
-        if cooccurrences is None:
-            counts, words, texts = scan_words(corpus_iterable, corpus_file, self.workers)
-        else:
-            counts = cooccurrences.word_counts
-            words, texts = sum(counts.values()), 0
-        self._take_words(counts, words, texts, update, self.min_count if cooccurrences is None else 0, trim_rule)
-
-    def build_vocab_from_freq(
-        self,
-        word_freq: Mapping[Any, int],
-        *,
-        corpus_count: int | None = None,
-        trim_rule: TrimRule | None = None,
-        update: bool = False,
-    ) -> None:
-        """As `build_vocab`, from a dict of word to count."""
-        self._take_words(word_freq, sum(word_freq.values()), corpus_count or 0, update, self.min_count, trim_rule)
-
-    def _take_words(
-        self, counts: Mapping[Any, int], words: int, texts: int, update: bool, min_count: int, rule: TrimRule | None
-    ) -> None:
-        known = self._word_counts() if update else {}
-        new = {word: count for word, count in counts.items() if word not in known}
-        new = frequent_words(new, min_count, rule)
-        room = len(new) if self.max_final_vocab is None else max(self.max_final_vocab - len(known), 0)
-        totals = {word: count + counts.get(word, 0) for word, count in known.items()} | dict(list(new.items())[:room])
-        if not totals:
-            raise ValueError(f"the vocabulary is empty: none of the corpus's {words} words occurs min_count times")
-        if not update:
-            self._forget_words()
-        self.corpus_count, self.corpus_total_words = texts, words
-        self._grow(totals)
-        self._run = None
-        self._settle_affect()
 
     def train(
         self,
@@ -192,7 +146,7 @@ class GloVe(Resumable, SaveLoad):
 
     @contextmanager
     def _local_pass(self, texts: Any, corpus_file: Any, cooccurrences: Cooccurrences | None) -> Iterator[CellPass]:
-        _check_source(texts, corpus_file, cooccurrences, passes=1)
+        check_source(texts, corpus_file, cooccurrences, passes=1)
         self._check_checkpoint(corpus_file)
         self._factors()
         with ExitStack() as stack:
@@ -225,34 +179,6 @@ class GloVe(Resumable, SaveLoad):
 
     def _network(self) -> Network:
         return Network(has_output_vectors=True)
-
-    def _word_counts(self) -> dict[Any, int]:
-        return dict(zip(self.wv.index_to_key, self.wv.expandos.get("count", np.zeros(0)).tolist(), strict=True))
-
-    def _forget_words(self) -> None:
-        self.wv = KeyedVectors(self.vector_size)
-        self.wv.vectors_lockf = np.ones(1, dtype=np.float32)
-        self.factors, self.biases = new_factors(0, self.vector_size, self._random())
-        self.losses = []
-        self.epochs_done = self.train_count = 0
-        self._overwritten = None
-
-    def _grow(self, counts: dict[Any, int]) -> None:
-        """Take these counts, of which the known words' come first."""
-        added = len(counts) - len(self.wv)
-        factors, biases = new_factors(added, self.vector_size, self._random(len(self.wv)))
-        sums = factors[:, :, 0, : self.vector_size].sum(axis=1)
-        self.factors, self.biases = np.concatenate([self.factors, factors]), np.concatenate([self.biases, biases])
-        if len(self.wv.vectors_lockf) > 1:
-            self.wv.vectors_lockf = np.pad(self.wv.vectors_lockf, (0, added), constant_values=1)
-        self.wv.vectors, self.wv.norms = np.concatenate([self.wv.vectors, sums]), None
-        self.wv.index_to_key = list(counts)
-        self.wv.key_to_index = {word: row for row, word in enumerate(counts)}
-        self.wv.expandos["count"] = np.fromiter(counts.values(), np.int64)
-        self.wv.allocate_vecattrs()
-
-    def _random(self, *purpose: int) -> np.random.Generator:
-        return np.random.default_rng([self.seed % 2**64, len(purpose), *purpose])
 
     def _rows_of(self, counted: Counted) -> NDArray[np.int32] | None:
         if not len(counted.cells):
@@ -287,9 +213,8 @@ class GloVe(Resumable, SaveLoad):
             losses[objective.name] = objective.sweep(factors, self.affect_weight, self.alpha, random)
 
         fitting = Fitting(self.x_max, self.power, self.alpha * self._corpus_weight())
-        losses["corpus"] = one_pass(
-            factors, fitting, random, advance, sweep if objective and objective.sweeps else None
-        )
+        halfway = sweep if objective and objective.sweeps else None
+        losses["corpus"] = one_pass(factors, fitting, random, advance, halfway)
         np.copyto(self.wv.vectors, factors.sums(), where=factors.locks[:, None] != 0)
         self.wv.norms = None
         self.epochs_done += 1
@@ -306,12 +231,3 @@ def _check(settings: Mapping[str, Any]) -> None:
         raise ValueError(f"epochs must be at least 1, not {settings['epochs']}")
     if not (0 < settings["x_max"] < math.inf and 0 <= settings["power"] < math.inf):
         raise ValueError("x_max must be above 0, power must be at least 0, and both must be finite")
-
-
-def _check_source(sentences: Any, corpus_file: Any, cooccurrences: Any, passes: int) -> None:
-    if isinstance(sentences, Cooccurrences) or hasattr(sentences, "tocoo"):
-        raise TypeError("pass counts as cooccurrences=, and a matrix through Cooccurrences.from_matrix")
-    if cooccurrences is None:
-        check_corpus(sentences, corpus_file, passes)
-    elif sentences is not None or corpus_file is not None or not isinstance(cooccurrences, Cooccurrences):
-        raise TypeError("cooccurrences must be a Cooccurrences object, given in place of a corpus")

@@ -78,9 +78,8 @@ class Training(Resumable, Vocabulary):
         assert epochs is not None
         self._weights()
         self._start_run(epochs, total_examples, total_words, compute_loss)
-        return self._continue_run(
-            self._local_passes(corpus_iterable, corpus_file, queue_factor), report_delay, callbacks
-        )
+        passes = self._local_passes(corpus_iterable, corpus_file, queue_factor)
+        return self._continue_run(passes, report_delay, callbacks)
 
     def resume(
         self: Model, corpus_iterable: Any = None, corpus_file: CorpusFile | None = None, *, callbacks: Callbacks = ()
