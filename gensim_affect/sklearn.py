@@ -43,7 +43,7 @@ class _TextTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     def fit_transform(self, X: Any, y: Any = None) -> NDArray[np.float32]:
         """As `fit` and then `transform`, but `X` is read once, so it may be a generator."""
         texts = self._token_lists(X)
-        return self.fit(texts).transform(texts)
+        return self.fit(texts)._vectors(texts)
 
     def transform(self, X: Any) -> NDArray[np.float32]:
         """A row for each text, of zeros if the model knows none of its words."""
