@@ -16,7 +16,8 @@ class OptimisingBuild(build_ext):
         # Some Pythons are built with -O2, which leaves the baseline's lanes unvectorised.
         if self.compiler.compiler_type != "msvc":
             for extension in self.extensions:
-                extension.extra_compile_args += ["-O1" if IS_SANITIZED else "-O3", "-g0"]
+                sanitized_level = "-O1" if extension.name.endswith(".simd") else "-O0"
+                extension.extra_compile_args += [sanitized_level if IS_SANITIZED else "-O3", "-g0"]
         super().build_extensions()
 
 

@@ -11,7 +11,7 @@ cdef class Rows:
 
     def __init__(self, vectors not None, locks=(1,)):
         self.vectors = vectors
-        self.locks = np.ascontiguousarray(locks, dtype=np.float32)
+        self.locks = np.require(locks, np.float32, "CA")
         self.count, self.size = vectors.shape
         self.writable = vectors.flags.writeable
         if not 0 < self.locks.shape[0] < 2**32 or not self.size:

@@ -196,7 +196,7 @@ class GloVe(GloVeVocabulary, SaveLoad):
             raise ValueError("wv has gained or lost words: add words with build_vocab(update=True)")
         if not (self.factors.flags.writeable and self.biases.flags.writeable):
             raise ValueError("the model is read-only, as after load(path, mmap='r'). To train, load without mmap")
-        self.factors = aligned(self.factors)
+        self.factors, self.biases = aligned(self.factors), np.require(self.biases, requirements="A")
         return Factors(self.factors, self.biases, self.wv.vectors_lockf, self.vector_size)
 
     def _run_epoch(self, one_pass: CellPass, objective: Objective | None, progress: Progress, epoch: int) -> None:

@@ -21,7 +21,7 @@ class RunIndex:
     """Known runs of 2 to `longest` words. Run i has the token id `words + i`."""
 
     def __init__(self, keys: Keys, longest: int, words: int) -> None:
-        self.table = RunTable(np.ascontiguousarray(keys, dtype=np.uint64))
+        self.table = RunTable(np.require(keys, np.uint64, "CA"))
         self.longest = longest
         self.words = words
 
@@ -70,7 +70,7 @@ def _merge(keys: Keys, counts: Counts, pending: list[Keys]) -> tuple[Keys, Count
 
 def add_runs(known: Keys, known_counts: Counts, keys: Keys, counts: Counts, min_count: int) -> tuple[Keys, Counts]:
     """Add to the counts of known runs, which keep their numbers, and append the frequent new ones."""
-    numbers = RunTable(known).find(keys)
+    numbers = RunIndex(known, 0, 0).table.find(keys)
     known_counts = known_counts.copy()
     known_counts[numbers[numbers >= 0]] += counts[numbers >= 0]
     new = np.flatnonzero((numbers < 0) & (counts >= min_count))
