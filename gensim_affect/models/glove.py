@@ -125,6 +125,8 @@ class GloVe(GloVeVocabulary, SaveLoad):
             raise RuntimeError("you must first build vocabulary before training the model")
         with self._local_pass(corpus_iterable, corpus_file, cooccurrences) as one_pass:
             self._start_run(epochs, compute_loss)
+            if corpus_file is not None:
+                self._check_same_file(len(one_pass.cells))
             self._continue_run(one_pass, callbacks)
 
     def resume(
@@ -140,12 +142,15 @@ class GloVe(GloVeVocabulary, SaveLoad):
             corpus_iterable, cooccurrences = None, corpus_iterable
         if self._epochs_left():
             _check(vars(self))
-            with self._local_pass(*sort_corpus(corpus_iterable, corpus_file), cooccurrences) as one_pass:
+            corpus_iterable, corpus_file = sort_corpus(corpus_iterable, corpus_file)
+            with self._local_pass(corpus_iterable, corpus_file, cooccurrences) as one_pass:
+                if corpus_file is not None:
+                    self._check_same_file(len(one_pass.cells))
                 self._continue_run(one_pass, callbacks)
         return self
 
     @contextmanager
-    def _local_pass(self, texts: Any, corpus_file: Any, cooccurrences: Cooccurrences | None) -> Iterator[CellPass]:
+    def _local_pass(self, texts: Any, corpus_file: Any, cooccurrences: Cooccurrences | None) -> Iterator[CellTrainer]:
         check_source(texts, corpus_file, cooccurrences, passes=1)
         self._check_checkpoint(corpus_file)
         self._factors()

@@ -33,6 +33,11 @@ class Resumable(Saving, Rating):
             raise RuntimeError("there is no run to resume: this model has not trained since its vocabulary was built")
         return int(self._run["epochs"] - self._run["done"])
 
+    def _check_same_file(self, size: int) -> None:
+        """`size` is a count of what the corpus file gave. Only an iterable may differ from epoch to epoch."""
+        if self._run and self._run.setdefault("file_size", size) != size:
+            raise ValueError("the corpus file is not the one that this run began with, or it has changed")
+
     def _share_done(self) -> float:
         return float(self._run["done"] / self._run["epochs"]) if self._run else 0
 

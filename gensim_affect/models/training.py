@@ -136,6 +136,8 @@ class Training(Resumable, Vocabulary):
                 tally = run_epoch(trainer, weights, reader.batches(workers), schedule, seed, workers, progress)
                 if not tally.texts and (schedule.total_texts or schedule.total_words) and _may_be_spent(texts):
                     raise TypeError(f"the corpus gave no text in epoch {schedule.epoch + 1}. {ONE_PASS_ADVICE}")
+                if corpus_file is not None:
+                    self._check_same_file(tally.words)
                 return tally
 
             yield one_pass
