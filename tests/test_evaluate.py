@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from gensim_affect import Word2Vec, evaluate
 from gensim_affect.evaluate import affect
+from gensim_affect.evaluate.similarity import read_pairs
 
 
 def keyed(vectors):
@@ -104,3 +105,10 @@ def test_a_rotation_moves_no_word_and_a_new_vector_does():
     after["w7"] = -after["w7"]
     moved = evaluate.moved_most(before, after, topn=2).change
     assert (moved.index[0], moved.iloc[0] > 1.8, moved.iloc[1] < 0.1) == ("w7", True, True)
+
+
+def test_a_title_above_word_pairs_is_passed_over(write):
+    assert read_pairs(write("Our pairs\t\t\nold\tnew\t0.5\nice\tsnow\t8\n")) == [
+        ("old", "new", 0.5),
+        ("ice", "snow", 8),
+    ]

@@ -92,11 +92,11 @@ def test_a_table_of_tones_reads_however_it_was_saved(write, monkeypatch):
     exported = (
         "\ufeff Text ;TONE\r\n" + "".join(f'"{t}";{str(s).replace(".", ",")}\r\n' for t, s in rows) + "x;\r\n;\r\n"
     )
-    for text in (clean, exported):
+    for text in (clean, exported, "Our e-mails\n\n" + clean):
         texts, scores = own_tones(write(text), "text", ["tone"])["file tone"]
         assert (texts[3], scores) == (["dear", "sir", ";", "no", ",", "3"], [score for _, score in rows])
-    with pytest.raises(ValueError, match="no column 'text'; its first row names"):
-        own_tones(write("Our e-mails,2024\n" + clean), "text", ["tone"])
+    with pytest.raises(ValueError, match="line 22: the tone score is not a number"):
+        own_tones(write(clean + "Sir,high\n"), "text", ["tone"])
 
 
 def test_the_networks_learn_what_the_vectors_show(monkeypatch):

@@ -2,10 +2,15 @@
 
 import csv
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from corpora import tokenise
+
+from gensim_affect.lexicon.columns import Layout, is_empty, number
+from gensim_affect.lexicon.files import file_table
 
 Labelled = tuple[list[list[str]], list[float]]
 
@@ -31,20 +36,20 @@ def published_tones(data: Path) -> dict[str, Labelled]:
 
 
 def own_tones(path: Path, text_column: str, score_columns: list[str]) -> dict[str, Labelled]:
-    """From a UTF-8 CSV file with a header. An empty score leaves its text out."""
-    table = pd.read_csv(path, sep=None, engine="python", encoding="utf-8-sig", dtype=str, keep_default_na=False)
-    table.columns = table.columns.str.strip().str.lower()
-    if missing := [name for name in (text_column, *score_columns) if name.lower() not in table]:
-        raise ValueError(f"{path} has no column {missing[0]!r}; its first row names {list(table)}")
-    tones = {}
-    for name in score_columns:
-        rated = table[table[name.lower()].str.strip() != ""]
-        scores = pd.to_numeric(rated[name.lower()].str.replace(",", "."))
+    """From a table with a header, saved as a lexicon may be. An empty score leaves its text out."""
+    table = file_table(path, encoding=None)
+    layout = Layout(table.source, table.header, [cells for _, cells in table.rows])
+    text_at, tones = layout.word_position(text_column), {}
+    for name, at in layout.rating_positions({name: name for name in score_columns}, text_at).items():
+        rated = [(row, cells) for row, cells in table.rows if max(at, text_at) < len(cells) and not is_empty(cells[at])]
+        scores = pd.Series([number(cells[at]) for _, cells in rated], [row for row, _ in rated], dtype=float)
+        if len(wrong := scores.index[~np.isfinite(scores)]):
+            raise ValueError(f"{path}, {wrong[0]}: the {name} score is not a number")
         if len(scores) < 20 or scores.nunique() < 2:
             raise ValueError(f"the column {name!r} of {path} needs at least 20 scores, and they must vary")
-        tones[f"{path.stem} {name}"] = _labelled(rated[text_column.lower()], scores)
+        tones[f"{path.stem} {name}"] = _labelled([cells[text_at] for _, cells in rated], scores)
     return tones
 
 
-def _labelled(texts: pd.Series, scores: pd.Series) -> Labelled:
+def _labelled(texts: Iterable[str], scores: pd.Series) -> Labelled:
     return [tokenise(str(text)) for text in texts], scores.tolist()

@@ -116,5 +116,7 @@ def _find_header(rows: list[list[str]]) -> tuple[int, list[str]]:
 
 def _is_unrated_or_mistyped(cells: list[str], like: list[str]) -> bool:
     """Such a row is no header, although it holds no score."""
-    scores = [cell for cell, other in zip(cells, like, strict=False) if is_entry([other, other])]
-    return len(cells) == len(like) and all(is_empty(cell) or BROKEN_NUMBER.fullmatch(cell) for cell in scores)
+    return len(cells) == len(like) and all(
+        is_empty(cell) or BROKEN_NUMBER.fullmatch(cell) if is_entry([other, other]) else cell or not other
+        for cell, other in zip(cells, like, strict=True)
+    )
