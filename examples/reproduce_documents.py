@@ -107,8 +107,6 @@ class Study:
 def main() -> None:
     parser = parser_for(__doc__, "reproduced-documents")
     parser.add_argument("--shuffles", type=int, help="5, or 2 with --quick")
-    parser.add_argument("--sweep-shuffles", type=int, help="fewer of them for the sweep of ξ")
-    parser.add_argument("--no-recipe", action="store_true", help="leave out the n-gram recipe, which is slow")
     arguments = parser.parse_args()
     try:
         study = Study(arguments.data, runs := Runs(arguments.out, arguments.quick), arguments.quick)
@@ -125,11 +123,10 @@ def main() -> None:
     table("vectors", {name: [options] for name, options in alone.items()} | ordered, seeds)
     with_rules = {"alone": study.rules, "averaged": study.averaged_with_rules, "as a feature": study.rules_as_a_feature}
     table("VADER's rules", with_rules, seeds)
-    sweep = table("xi", {xi: [polarity("hu-liu", xi)] for xi in XIS}, seeds[: arguments.sweep_shuffles])
+    sweep = table("xi", {xi: [polarity("hu-liu", xi)] for xi in XIS}, seeds)
     plot.weight_sweep(sweep.set_index("xi")[["error"]], "ξ").savefig(runs.folder / "xi.png")
     # TF-IDF does not depend on the order of texts, and the recipe is slow.
-    recipe = {} if arguments.no_recipe else {"n-gram recipe": CASES["recipe"]}
-    table("others", {"TF-IDF": study.tf_idf} | recipe, seeds[:1])
+    table("others", {"TF-IDF": study.tf_idf, "n-gram recipe": CASES["recipe"]}, seeds[:1])
     print(f"\nTables and figures are in {runs.folder}")
 
 
