@@ -219,7 +219,7 @@ class Training(Resumable, Vocabulary):
         for _, targets in sources:
             targets.gain = self._corpus_weight()
         if objective and self.negative:
-            locks = np.require(self.wv.vectors_lockf, np.float32, "CA")
+            locks = np.require(self.wv.vectors_lockf, np.float32, ["C", "A"])
             layers = Layers(self._network(), self.wv.vectors, locks, self.syn1neg, noise)
             if own_targets := objective.targets(layers, self.affect_weight):
                 sources.append((objective.name, own_targets))

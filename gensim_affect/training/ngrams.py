@@ -21,7 +21,7 @@ class RunIndex:
     """Known runs of 2 to `longest` words. Run i has the token id `words + i`."""
 
     def __init__(self, keys: Keys, longest: int, words: int) -> None:
-        self.table = RunTable(np.require(keys, np.uint64, "CA"))
+        self.table = RunTable(np.require(keys, np.uint64, ["C", "A"]))
         self.longest = longest
         self.words = words
 
