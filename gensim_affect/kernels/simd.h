@@ -54,6 +54,7 @@ typedef struct {
     void (*sum_rows)(float *sum, float **rows, ptrdiff_t count, float scale, ptrdiff_t size);
     void (*add_to_rows)(float **rows, const float *scales, ptrdiff_t count, const float *addend,
                         ptrdiff_t size);
+    void (*publish)(float *shared, float *own, float *seen, ptrdiff_t size);
     float (*fit_cell)(const Cell *cell, const Factor *word, const Factor *context);
 } Primitives;
 

@@ -39,6 +39,7 @@ cdef extern from "simd.h" nogil:
         void (*add_to_rows)(
             float **rows, const float *scales, Py_ssize_t count, const float *addend, Py_ssize_t size
         ) noexcept nogil
+        void (*publish)(float *shared, float *own, float *seen, Py_ssize_t size) noexcept nogil
         float (*fit_cell)(const Cell *cell, const Factor *word, const Factor *context) noexcept nogil
 
     int supported_primitives(const Primitives **found)

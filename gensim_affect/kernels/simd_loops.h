@@ -233,6 +233,17 @@ static TARGET void NAMED(add_to_rows)(float **rows, const float *scales, ptrdiff
     }
 }
 
+/* Adds a copy's change since `seen` to the shared row, and brings the copy up to date. */
+static TARGET void NAMED(publish)(float *shared, float *own, float *seen, ptrdiff_t size) {
+    EACH_CHUNK(size, {
+        vec change = mul_add(splat(-1.0f), load(seen + at, count), load(own + at, count));
+        vec now = OP(add)(load(shared + at, count), change);
+        store(shared + at, now, count);
+        store(own + at, now, count);
+        store(seen + at, now, count);
+    })
+}
+
 INLINE void NAMED(adagrad)(float *row, vec before, vec step, vec minus_lock, ptrdiff_t size) {
     vec squares = load(row + size, LANES);
     store(row, mul_add(OP(mul)(step, minus_lock), inverse_root(squares), before), LANES);
@@ -263,7 +274,7 @@ static TARGET float NAMED(fit_cell)(const Cell *cell, const Factor *word, const 
 
 static const Primitives NAMED(primitives) = {
     LABEL, NAMED(learn), NAMED(infer), NAMED(learn_cosine), NAMED(pair_products), NAMED(mix_pair),
-    NAMED(sum_rows), NAMED(add_to_rows), NAMED(fit_cell),
+    NAMED(sum_rows), NAMED(add_to_rows), NAMED(publish), NAMED(fit_cell),
 };
 
 #undef load

@@ -12,6 +12,7 @@ cdef class Targets:
     cdef public float gain  # multiplies the gradient, but not the reported loss
     cdef public float cosine_scale  # if not 0, a score is this times a cosine, not a dot product
     cdef readonly float repeats  # how often a row of a block is expected to stand in it
+    cdef public bint busiest_last  # its most trained rows are at the end, not the start
     cdef bint own_vector  # skip-gram scores these against the word itself, not its context
     cdef bint own_step  # trains by `step`, not by logistic regression
 

@@ -5,6 +5,7 @@ class Targets:
     first: int
     gain: float
     cosine_scale: float
+    busiest_last: bool
     words: int
     most: int
     repeats: float

@@ -6,6 +6,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
+from .drafts cimport Draft, Drafts
 from .kept cimport Sampler, Token
 from .plan cimport Inputs, Plan
 from .rows cimport Rows
@@ -18,6 +19,10 @@ cdef extern from *:
 cdef enum:
     INPUT_LOOKAHEAD = 3
     NEAR_WORDS = 2
+    SAMPLED_STEPS = 4096  # of each call, which tell how long a delay the drafts can bear
+    TELLING_OUTPUTS = 8  # further noise has little slope
+    DRAFTED_INPUTS = 2048
+    DRAFTED_OUTPUTS = 8192  # noise is spread over more words than text is
 
 cdef enum Layout:
     APART, MEAN, SUM, CONCAT, ORDERED
@@ -53,6 +58,8 @@ cdef class WindowKernel:
     cdef Rows words
     cdef Sampler sampler
     cdef list sources
+    cdef Drafts input_drafts, output_drafts
+    cdef Py_ssize_t other_threads
     cdef Layout layout
     cdef Py_ssize_t parts, pad
     cdef bint compute_loss, frozen
@@ -80,6 +87,21 @@ cdef class WindowKernel:
             raise ValueError("only the layout 'apart' predicts runs of words")
         if frozen and self.layout == APART and sampler.window:
             raise ValueError("frozen words cannot be trained apart")
+        source = self.sources[0]
+        if self.parts == 1 and not (frozen or source.cosine_scale or source.own_step):
+            self.input_drafts = Drafts(words.vectors.base, DRAFTED_INPUTS)
+            self.output_drafts = Drafts(source.vectors.base, DRAFTED_OUTPUTS, from_end=source.busiest_last)
+
+    def expect_threads(self, Py_ssize_t count):
+        """From their next calls until `publish`, so many threads each train a copy of the busiest rows."""
+        if self.output_drafts is not None:
+            self.other_threads = count - 1
+
+    def publish(self):
+        """Bring the matrices up to date, once every call of `train` has returned."""
+        if self.other_threads:
+            self.input_drafts.publish()
+            self.output_drafts.publish()
 
     def stop(self):
         """Make every call of `train`, running or to come, return at once."""
@@ -109,6 +131,9 @@ cdef class WindowKernel:
         context.hidden = <float *>plan.allocate(plan.size * sizeof(float))
         context.error = <float *>plan.allocate(plan.size * sizeof(float))
         context.tags = 0
+        cdef Draft draft = None
+        if self.other_threads:
+            draft, plan.draft = self.take_drafts(np.max(alphas, initial=0), reach, most_tags)
         cdef Py_ssize_t at, ahead, slot, count, fetched = 0, text = -1
         with nogil:
             count = self.sampler.sample(kept, tokens, ends, streams)
@@ -120,7 +145,7 @@ cdef class WindowKernel:
                     for ahead in range(at, min(at + plan.steps, count)):
                         plan.add(kept[ahead].word, kept[ahead].random)
                 while reach and fetched < min(at + reach + INPUT_LOOKAHEAD, count):
-                    self.prefetch_word(kept[fetched].word)
+                    self.prefetch_word(kept[fetched].word, draft)
                     fetched += 1
                 if kept[at].text != text and tags is not None:
                     context.tags = tag_spans[kept[at].text, 1] - tag_spans[kept[at].text, 0]
@@ -128,10 +153,16 @@ cdef class WindowKernel:
                         put(&context, slot, tags, tag_rows[tag_spans[kept[at].text, 0] + slot])
                 text = kept[at].text
                 self.gather(&context, kept, at)
+                if draft is not None:
+                    for slot in range(context.tags, context.count):
+                        context.rows[slot] = draft.instead_of(context.rows[slot])
+                    draft.note_uses(context.rows + context.tags, context.count - context.tags)
                 if self.layout == APART:
                     self.step_apart(plan, &context, kept[at].word, alphas[text])
                 else:
                     self.step_together(plan, &context, alphas[text])
+                if plan.done == plan.planned and at < SAMPLED_STEPS:
+                    self.note_partners(plan, &context)
         return count, np.asarray(plan.losses)
 
     cdef Py_ssize_t check_tags(
@@ -156,9 +187,24 @@ cdef class WindowKernel:
             most = max(most, count)
         return most
 
-    cdef inline void prefetch_word(self, Py_ssize_t word) noexcept nogil:
+    cdef tuple take_drafts(self, double alpha, Py_ssize_t reach, Py_ssize_t tags):
+        """This thread's copies of inputs and of outputs. A step pairs each row with all those of the other kind."""
+        cdef double rate = self.other_threads * alpha
+        cdef Py_ssize_t words = reach + (reach > 0) if self.sampler.shrink else 2 * reach
+        cdef Py_ssize_t inputs = tags + words if self.layout == APART else 1
+        cdef Py_ssize_t outputs = min((<Targets>self.sources[0]).most, <Py_ssize_t>TELLING_OUTPUTS)
+        return self.input_drafts.take(rate * outputs) if words else None, self.output_drafts.take(rate * inputs)
+
+    cdef void note_partners(self, Plan plan, const Context *context) noexcept nogil:
+        if self.output_drafts is not None and context.count and plan.ends[1]:
+            self.output_drafts.note_partner(context.rows[0] if self.layout == APART else context.hidden)
+            self.input_drafts.note_partner(plan.rows[context.count % plan.ends[1]])  # any of the first step's
+
+    cdef inline void prefetch_word(self, Py_ssize_t word, Draft draft) noexcept nogil:
         cdef const float *row = self.words.row(min(word, self.words.count - 1))
         cdef Py_ssize_t at
+        if draft is not None:
+            row = draft.instead_of(row)
         for at in range(0, self.words.size + 15, 16):
             if self.frozen:
                 prefetch_to_read(row + min(at, self.words.size - 1))

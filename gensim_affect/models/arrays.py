@@ -29,7 +29,9 @@ def noise_frequencies(counts: NDArray[Any], exponent: float) -> NDArray[np.float
 
 def tree_targets(vectors: NDArray[np.float32], expandos: dict[str, Any]) -> Targets:
     signs, points, starts = _paths(expandos)
-    return WeightedRows(vectors, starts, points, signs)
+    targets = WeightedRows(vectors, starts, points, signs)
+    targets.busiest_last = True  # the root
+    return targets
 
 
 def check_tree(wv: Any) -> None:

@@ -15,6 +15,7 @@ from .trainer import Trainer
 
 LARGEST_WEIGHT = 1e6  # far above any healthy model's, and its square still sums in float32
 WATCHED_ROWS = 4
+UNDELAYED_TOKENS = 250_000  # a smaller corpus would gain no time from threads' copies, and learn later
 
 
 class Reader(Protocol):
@@ -76,6 +77,8 @@ def run_epoch(
     tally = Tally(terms=trainer.terms)
     try:
         for batch, kept_words, losses in workers.stream(train, batches):
+            if tally.words <= UNDELAYED_TOKENS < tally.words + len(batch.tokens):
+                trainer.kernel.expect_threads(workers.count)
             tally.texts = batch.texts_after
             tally.words += len(batch.tokens)
             tally.kept_words += kept_words
@@ -85,6 +88,7 @@ def run_epoch(
             if tally.batches % 32 == 0:
                 # Trouble soon reaches the commonest words, so a long epoch can fail early.
                 check_not_diverged([matrix[:WATCHED_ROWS] for matrix in weights])
+        trainer.kernel.publish()
     finally:
         trainer.kernel.stop()
     check_not_diverged(weights)

@@ -24,9 +24,9 @@ class Workers(ThreadPoolExecutor):
     """Leaving the `with` block waits for every thread to end."""
 
     def __init__(self, workers: int, queue_factor: int = 2) -> None:
-        count = worker_count(workers)
-        super().__init__(count, thread_name_prefix="gensim_affect")
-        self.backlog = count * (1 + max(queue_factor, 1))
+        self.count = worker_count(workers)
+        super().__init__(self.count, thread_name_prefix="gensim_affect")
+        self.backlog = self.count * (1 + max(queue_factor, 1))
 
     def stream(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Like `map`, but lazy. `items` is read in the calling thread, so its errors surface there."""
