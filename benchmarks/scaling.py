@@ -7,7 +7,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from time import perf_counter, thread_time
+from time import perf_counter, process_time, thread_time
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +25,8 @@ STEPS = {"skip-gram": (6, 3 * 6 * 6), "CBOW": (6, 3 * 6 + 2 * 6), "DBOW": (1, 3 
 
 class Timing(NamedTuple):
     seconds: float
-    serial_seconds: float  # the calling thread's, which no worker can take over
+    calling_seconds: float  # of the calling thread's work, most of which feeds the workers while they train
+    working_seconds: float  # of the workers'
     training_seconds: float
     steps: int
     megabytes: float
@@ -34,11 +35,12 @@ class Timing(NamedTuple):
 
 def timed(name: str, corpus: Path, options: dict[str, Any]) -> Timing:
     kind, own = MODELS[name]
-    start, own_start = perf_counter(), thread_time()
+    start, own_start, all_start = perf_counter(), thread_time(), process_time()
     model = kind(lexicon=None, **own | options)
     model.build_vocab(corpus_file=corpus)
     steps, _ = model.train(corpus_file=corpus, total_examples=model.corpus_count, epochs=model.epochs)
-    seconds = perf_counter() - start, thread_time() - own_start, model.total_train_time
+    calling = thread_time() - own_start
+    seconds = perf_counter() - start, calling, process_time() - all_start - calling, model.total_train_time
     return Timing(*seconds, steps, peak_megabytes(), len(model.wv))
 
 
@@ -62,14 +64,17 @@ def machine_limits() -> tuple[float, float]:
 
 
 def threads(data: Path, work: Path) -> None:
-    corpus, (arithmetic, memory) = corpus_file("fifth", data, work), machine_limits()
+    corpus, (arithmetic, memory) = corpus_file("imdb", data, work), machine_limits()
     print(f"limits: {2 * arithmetic / 1e9:.0f} GFLOP/s, {memory / 1e9:.0f} GB/s updated")
     for name, (inputs, multiply_adds) in STEPS.items():
-        runs = [in_fresh_process(timed, name, corpus, {"workers": workers}) for workers in (2, 1, 2, 1)]
+        runs = [in_fresh_process(timed, name, corpus, {"workers": n, "epochs": 5}) for n in (2, 1, 2, 1, 2)]
+        print(f"{name}: seconds with two workers and one, by turns:", *(f"{run.seconds:.1f}" for run in runs))
         one, two = min(runs[1::2]), min(runs[::2])
         coordinates = 100 * two.steps / two.training_seconds
         print(
-            f"{name}: two workers {one.seconds / two.seconds:.2f}x one; serial {one.serial_seconds / one.seconds:.1%}; "
+            f"{name}: two workers {one.seconds / two.seconds:.2f}x one; a lone worker is idle for "
+            f"{1 - one.working_seconds / one.seconds:.1%} and the caller busy for "
+            f"{one.calling_seconds / one.seconds:.1%}; "
             f"{coordinates * multiply_adds / arithmetic:.0%} of the arithmetic limit, "
             f"{coordinates * 4 * (6 + (inputs > 1)) / memory:.0%} of the memory limit",  # a window gains a row a step
             flush=True,
@@ -97,7 +102,7 @@ def vocabulary(data: Path, work: Path) -> None:
     numbers = np.random.default_rng(0).permutation(np.arange(2_000_000).repeat(5)).reshape(-1, 100)
     np.savetxt(path := work / "two-million-words.txt", numbers, fmt="w%d")
     found = in_fresh_process(timed, "skip-gram", path, {"workers": 2, "epochs": 1})
-    print(f"{found.words:,} words: {found.seconds:.0f} s, {found.serial_seconds:.0f} serial, {found.megabytes:.0f} MB")
+    print(f"{found.words:,} words: {found.seconds:.0f} s, {found.megabytes:.0f} MB")
 
 
 def matrix(data: Path, work: Path) -> None:
