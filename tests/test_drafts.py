@@ -1,7 +1,7 @@
 """Threads take turns here, so that their copies of the busiest rows fall out of date in a repeatable way."""
 
 from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle
+from itertools import cycle, pairwise
 
 import numpy as np
 import pytest
@@ -36,7 +36,7 @@ def take_turns(monkeypatch, threads, undelayed_tokens=0):
 def build(name, texts, **options):
     kind, own = MODELS[name]
     corpus = texts if kind is Word2Vec else [TaggedDocument(text, [number]) for number, text in enumerate(texts)]
-    model = kind(lexicon=None, min_count=1, sample=0, compute_loss=True, **own | options)
+    model = kind(min_count=1, sample=0, compute_loss=True, **{"lexicon": None} | own | options)
     model.build_vocab(corpus)
     return model, lambda: model.train(corpus, total_examples=len(texts), epochs=model.epochs)
 
@@ -62,6 +62,18 @@ def test_a_lone_busy_thread_trains_as_if_it_had_no_copy(name, size, words, monke
     take_turns(monkeypatch, 1)
     for key, matrix in trained(name, texts, workers=2, **options)._weights().items():
         np.testing.assert_allclose(matrix, alone[key], atol=2e-5)
+
+
+@pytest.mark.parametrize("name", ["cbow", "skip-gram"])
+@pytest.mark.parametrize("objective", ["strength", "polarity"])
+def test_an_objective_trains_the_same_rows_as_the_corpus_does(name, objective, monkeypatch):
+    words = [f"w{number}" for number in range(40)]
+    options = {"lexicon": dict(zip(words, np.linspace(-1, 1, 40), strict=True)), "objective": objective}
+    options |= {"relations": list(pairwise(words)), "batch_words": 100, "vector_size": 8}
+    alone = trained(name, long_tailed(400), workers=1, **options)
+    take_turns(monkeypatch, 1)
+    together = trained(name, long_tailed(400), workers=2, **options)
+    np.testing.assert_allclose(together.wv.vectors, alone.wv.vectors, atol=2e-5)
 
 
 @pytest.mark.parametrize("name", MODELS)

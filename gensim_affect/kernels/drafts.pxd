@@ -35,6 +35,7 @@ cdef class Draft:
 @cython.final
 cdef class Drafts:
     cdef object rows
+    cdef list spare
     cdef dict by_thread
     cdef const Primitives *primitives
     cdef float[::1] last_partner

@@ -38,6 +38,12 @@ cdef class Drafts:
         self.primitives = chosen_primitives()
         self.last_partner = np.zeros(matrix.shape[1], dtype=np.float32)
 
+    def reserve(self, Py_ssize_t threads):
+        """Room for their copies. What a worker thread allocates stays with the process after it is freed."""
+        shape = 2, len(self.rows), -(-self.rows.shape[1] // 16) * 16  # each copy starts on a cache line
+        blocks = [np.empty(np.prod(shape) + 16, dtype=np.float32) for _ in range(threads)]
+        self.spare = [block[-block.ctypes.data % 64 // 4:][:np.prod(shape)].reshape(shape) for block in blocks]
+
     cdef void note_partner(self, const float *row) noexcept nogil:
         """A sample of the vectors that these rows train against.
 
@@ -59,7 +65,7 @@ cdef class Drafts:
         if not (interval >= SHORTEST_INTERVAL and len(self.rows)):
             return None
         if get_ident() not in self.by_thread:
-            self.by_thread[get_ident()] = Draft(self.rows)
+            self.by_thread[get_ident()] = Draft(self.rows, self.spare.pop())
         cdef Draft draft = self.by_thread[get_ident()]
         draft.interval = <uint32_t>min(interval, <double>LONGEST_INTERVAL)
         return draft
@@ -76,13 +82,10 @@ cdef class Drafts:
 
 @cython.final
 cdef class Draft:
-    def __init__(self, const float[:, ::1] rows not None):
+    def __init__(self, const float[:, ::1] rows not None, copies not None):
         self.primitives = chosen_primitives()
-        self.count, self.size = rows.shape[0], rows.shape[1]
+        self.count, self.size, self.stride = rows.shape[0], rows.shape[1], copies.shape[2]
         self.per_size = (<uint64_t>1 << 40) // self.size + 1  # divides exactly, up to MOST_FLOATS
-        self.stride = (self.size + 15) // 16 * 16  # each copy starts on a cache line
-        memory = np.empty(2 * self.count * self.stride + 16, dtype=np.float32)
-        copies = memory[-memory.ctypes.data % 64 // 4:][:len(memory) - 16].reshape(2, self.count, self.stride)
         copies[0, :, :self.size] = rows
         copies[1] = copies[0]  # not from `rows`, which other threads are changing
         cdef float[:, :, ::1] view = copies

@@ -50,16 +50,16 @@ cdef class Plan:
 
     cdef void add(self, int32_t word, uint64_t random) noexcept nogil:
         """Every source gets the same random state, so two that draw noise draw the same."""
-        cdef Py_ssize_t source, own, at, end = self.ends[self.planned]
+        cdef Py_ssize_t source, own, at, start = self.ends[self.planned], end = start
         for source in range(self.source_count):
             own = word - (<Targets>self.sources[source]).first
             if 0 <= own < (<Targets>self.sources[source]).words:
                 end += (<Targets>self.sources[source]).plan(<int32_t>own, random, self.rows + end, self.weights + end)
-            if source == 0 and self.draft is not None:
-                for at in range(self.ends[self.planned], end):
-                    self.rows[at] = self.draft.instead_of(self.rows[at])
             self.planned += 1
             self.ends[self.planned] = end
+        if self.draft is not None:
+            for at in range(start, end):
+                self.rows[at] = self.draft.instead_of(self.rows[at])
 
     cdef void learn_next(self, const Inputs *context, const Inputs *word, float alpha) noexcept nogil:
         cdef Py_ssize_t source, start, count
@@ -73,7 +73,7 @@ cdef class Plan:
                 self.losses[source, 1] += count - 1  # the first row is the word's own
             elif count:
                 self.learn(source, word if (<Targets>self.sources[source]).own_vector else context, alpha)
-                if source == 0 and self.draft is not None:
+                if self.draft is not None:
                     self.draft.note_uses(self.rows + start, count)
             self.done += 1
 

@@ -87,14 +87,18 @@ cdef class WindowKernel:
             raise ValueError("only the layout 'apart' predicts runs of words")
         if frozen and self.layout == APART and sampler.window:
             raise ValueError("frozen words cannot be trained apart")
+        # A source with its own step would move rows behind the copies' backs.
+        has_own_step = any([source.own_step for source in self.sources])
         source = self.sources[0]
-        if self.parts == 1 and not (frozen or source.cosine_scale or source.own_step):
+        if self.parts == 1 and not (frozen or source.cosine_scale or has_own_step):
             self.input_drafts = Drafts(words.vectors.base, DRAFTED_INPUTS)
             self.output_drafts = Drafts(source.vectors.base, DRAFTED_OUTPUTS, from_end=source.busiest_last)
 
     def expect_threads(self, Py_ssize_t count):
         """From their next calls until `publish`, so many threads each train a copy of the busiest rows."""
-        if self.output_drafts is not None:
+        if self.output_drafts is not None and count > 1:
+            self.input_drafts.reserve(count)
+            self.output_drafts.reserve(count)
             self.other_threads = count - 1
 
     def publish(self):
@@ -158,7 +162,7 @@ cdef class WindowKernel:
                         context.rows[slot] = draft.instead_of(context.rows[slot])
                     draft.note_uses(context.rows + context.tags, context.count - context.tags)
                 if self.layout == APART:
-                    self.step_apart(plan, &context, kept[at].word, alphas[text])
+                    self.step_apart(plan, &context, draft, kept[at].word, alphas[text])
                 else:
                     self.step_together(plan, &context, alphas[text])
                 if plan.done == plan.planned and at < SAMPLED_STEPS:
@@ -231,9 +235,13 @@ cdef class WindowKernel:
         else:
             context.bounds[:2] = [0, context.count]
 
-    cdef inline void step_apart(self, Plan plan, Context *context, Py_ssize_t word, float alpha) noexcept nogil:
+    cdef inline void step_apart(
+        self, Plan plan, Context *context, Draft draft, Py_ssize_t word, float alpha
+    ) noexcept nogil:
         cdef bint is_word = word < self.words.count
         cdef float *row = self.words.row(word * is_word)
+        if draft is not None:
+            row = draft.instead_of(row)
         cdef float lock = self.words.lock(word * is_word)
         cdef Inputs inputs = Inputs(context.rows, context.rows, context.locks, context.count)
         cdef Inputs centre = Inputs(&row, &row, &lock, is_word and not self.frozen)
