@@ -18,6 +18,7 @@ class OptimisingBuild(build_ext):
             for extension in self.extensions:
                 sanitized_level = "-O1" if extension.name.endswith(".simd") else "-O0"
                 extension.extra_compile_args += [sanitized_level if IS_SANITIZED else "-O3", "-g0"]
+        self.parallel = self.parallel or True  # on every core
         super().build_extensions()
 
 

@@ -1,8 +1,4 @@
-/* The vector arithmetic of training, compiled once per instruction set.
- *
- * Each section below defines `vec` and a few operations on it, then includes the loops that are
- * written in those terms. Target attributes stand in for compiler flags, so one binary runs on
- * any processor. */
+/* What kernels need to call the vector arithmetic, which simd_sets.h compiles. */
 #ifndef GENSIM_AFFECT_SIMD_H
 #define GENSIM_AFFECT_SIMD_H
 
@@ -60,7 +56,11 @@ typedef struct {
 
 #if defined(__GNUC__)
 #define INLINE static inline __attribute__((always_inline)) TARGET
+#ifdef __SANITIZE_ADDRESS__ /* which takes minutes to compile unrolled loops */
+#define UNROLL
+#else
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 #define prefetch(address) __builtin_prefetch(address, 1)
 #define prefetch_to_read(address) __builtin_prefetch(address, 0)
 #elif defined(_M_X64)
@@ -75,29 +75,5 @@ typedef struct {
 #define prefetch(address) ((void)(address))
 #define prefetch_to_read prefetch
 #endif
-
-#include "simd_baseline.h"
-#include "simd_loops.h"
-
-#if defined(__GNUC__) && defined(__x86_64__)
-#include <immintrin.h>
-#include "simd_avx2.h"
-#include "simd_loops.h"
-#include "simd_avx512.h"
-#include "simd_loops.h"
-#endif
-
-/* Fills `found` with what this processor can run, slowest first, and returns how many. */
-static inline int supported_primitives(const Primitives *found[3]) {
-    int count = 0;
-    found[count++] = &primitives_baseline;
-#if defined(__GNUC__) && defined(__x86_64__)
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        found[count++] = &primitives_avx2;
-    if (__builtin_cpu_supports("avx512f"))
-        found[count++] = &primitives_avx512;
-#endif
-    return count;
-}
 
 #endif

@@ -42,7 +42,6 @@ cdef extern from "simd.h" nogil:
         void (*publish)(float *shared, float *own, float *seen, Py_ssize_t size) noexcept nogil
         float (*fit_cell)(const Cell *cell, const Factor *word, const Factor *context) noexcept nogil
 
-    int supported_primitives(const Primitives **found)
     void prefetch(const void *address)
     void prefetch_to_read(const void *address)
 

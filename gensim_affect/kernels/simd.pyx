@@ -2,6 +2,11 @@
 
 import os
 
+
+cdef extern from "simd_sets.h":
+    int supported_primitives(const Primitives **found)
+
+
 VARIABLE = "GENSIM_AFFECT_SIMD"
 
 cdef const Primitives *found[3]
