@@ -5,8 +5,7 @@ from itertools import cycle, pairwise
 
 import numpy as np
 import pytest
-from gensim.models.doc2vec import TaggedDocument
-from toy_corpora import topics
+from toy_corpora import tagged, topics
 
 from gensim_affect import Doc2Vec, Word2Vec
 from gensim_affect.training import epoch
@@ -35,7 +34,7 @@ def take_turns(monkeypatch, threads, undelayed_tokens=0):
 
 def build(name, texts, **options):
     kind, own = MODELS[name]
-    corpus = texts if kind is Word2Vec else [TaggedDocument(text, [number]) for number, text in enumerate(texts)]
+    corpus = texts if kind is Word2Vec else tagged(texts)
     model = kind(min_count=1, sample=0, compute_loss=True, **{"lexicon": None} | own | options)
     model.build_vocab(corpus)
     return model, lambda: model.train(corpus, total_examples=len(texts), epochs=model.epochs)
