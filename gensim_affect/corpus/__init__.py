@@ -1,0 +1,1 @@
+"""Reads and writes texts, and the tables that hold them."""
