@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import json
 import subprocess
 import sys
 
@@ -93,9 +94,30 @@ def test_rate_writes_csv_whose_words_stay_text(run, name):
 def test_rate_gives_each_line_of_texts_a_row(run, write):
     run("train toy.txt -o toy.model --model dbow --ngrams 2 SEEDS SMALL")
     write("Pos1, pos2!\n\nneg1 neg2", "new.txt")
-    expected = Doc2Vec.load("toy.model").rate_documents([["pos1", "pos2"], [], ["neg1", "neg2"]]).valence
+    expected = Doc2Vec.load("toy.model").rate_documents(["Pos1, pos2!", "", "neg1 neg2"]).valence
     rows = list(csv.reader(run("rate toy.model --texts new.txt")[1].splitlines()))
     assert rows == [["line", "valence"], *([str(at + 1), str(round(value, 4))] for at, value in expected.items())]
+
+
+def test_train_and_rate_read_tables(run, write):
+    texts = [" ".join(text[:5]) + "\n" + " ".join(text[5:]) for text in reviews(400)[0]]
+    write("".join(json.dumps({"shop": "zz", "Body": text}) + "\n" for text in texts), "toy.jsonl")
+    assert run("train toy.jsonl -o toy.model --model dbow SEEDS SMALL")[0] == 0
+    model = Doc2Vec.load("toy.model")
+    assert len(model.dv) == 400
+    assert not {"shop", "zz", "body"} & set(model.wv.index_to_key)
+    write("id,title,body\n007,neg1,Pos1 pos2\n008,pos1,\n", "new.csv")
+    for flag, text in (("", "Pos1 pos2"), ("--no-tokenise", ["Pos1", "pos2"])):
+        good, blank = csv.DictReader(run(f"rate toy.model --texts new.csv --text-column BODY {flag}")[1].splitlines())
+        assert (good["id"], blank["valence"]) == ("007", "")
+        assert float(good["valence"]) == pytest.approx(model.rate_documents([text]).valence[0], abs=1e-4)
+
+
+def test_a_txt_corpus_is_plain_lines_whatever_it_holds(run, write):
+    write("id,text\n" + "one,two\n" * 5, "pairs.txt")
+    for flag, words in (("", {"one", "two"}), ("--text-column text", {"two"})):
+        run(f"train pairs.txt -o out.kv --lexicon none SMALL {flag}")
+        assert set(KeyedVectors.load("out.kv").index_to_key) == words
 
 
 def test_specialise_and_report_take_stanfords_text_format(run, tmp_path):
@@ -134,7 +156,7 @@ def test_an_interrupted_run_resumes(run, monkeypatch):
         ("train toy.txt -o out.kv --vector-size 99999999", "at most 10,000"),
         ("train toy.txt -o out.kv --min-count 9999 --lexicon none", "lower --min-count"),
         ("train toy.txt -o out.kv --alpha 1e9 --lexicon none", "diverged"),
-        ("train toy.txt -o out.kv --lexicon wader", "vader, warriner"),
+        ("train toy.txt -o out.kv --lexicon wader", "vader, hu-liu"),
         ("train toy.txt -o out.kv --lexicon seeds.csv", "--scale 1 9"),
         ("train toy.txt -o out.kv --scale 1 9", "give one"),
         ("train toy.txt -o out.kv --model glove --negative 3", "does not apply"),
@@ -174,5 +196,5 @@ def test_it_runs_as_a_program_and_every_command_has_help(run):
     program = [sys.executable, "-m", "gensim_affect", "neighbours", "absent.kv", "good"]
     result = subprocess.run(program, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (1, "gensim-affect: error: there is no file absent.kv\n")
-    for name in ("train", "specialise", "rate", "neighbours", "report"):
+    for name in ("sentiment", "train", "specialise", "rate", "neighbours", "report"):
         assert f"example: gensim-affect {name}" in run(f"{name} --help")[1]

@@ -18,6 +18,7 @@ IN_FLAGS = {
     r"as in columns=.*": "as in --columns valence=1 arousal=2",
     r"pass encoding=": "convert it",
     r"lexicon=None": "--lexicon none",
+    r"\b(lexicon|negators)=": r"--\1 ",
     r"word_column=": "--word-column",
     r"\b(scale|columns)=": r"--\1",
     r"\s*\n\s*": " ",

@@ -12,7 +12,8 @@ PROGRAM = "gensim-affect"
 MODELS = ("skip-gram", "cbow", "glove", "dbow", "pv-dm")
 VECTORS_IN = "KeyedVectors, a saved model, or word2vec text (.txt, .vec) or binary (.bin)"
 VECTORS_OUT = ".kv for gensim's KeyedVectors, .txt or .vec for word2vec text, .bin for word2vec binary"
-LEXICA = "vader, warriner, hu-liu, or a file of your own; repeat it to join files"
+TEXTS_IN = "CSV, TSV, xlsx, JSON Lines, or a text on each line; may be .gz, .bz2 or .xz, or - for stdin"
+LEXICA = "auto, vader, warriner, hu-liu, or a file of your own; repeat it to join files"
 
 
 class Parser(argparse.ArgumentParser):
@@ -24,11 +25,12 @@ def parser() -> Parser:
     top = Parser(
         prog=PROGRAM,
         description="Word and document vectors that know affect.",
-        epilog="Saved models and .kv files are pickles: open only those that you trust.",
+        epilog="Saved models, raters and .kv files are pickles: open only those that you trust.",
     )
     top.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for add, name, purpose, example in (
+        (_sentiment, "sentiment", "add the sentiment of each text to a table", "reviews.csv -o rated.csv"),
         (_train, "train", "train vectors on text", "reviews.txt -o vectors.kv"),
         (_specialise, "specialise", "give affect to vectors that are already trained", "plain.bin -o affect.bin"),
         (_rate, "rate", "rate every word, or texts, from -1 to 1", "vectors.kv -o ratings.csv"),
@@ -41,10 +43,22 @@ def parser() -> Parser:
     return top
 
 
+def _sentiment(command: Parser) -> None:
+    command.add_argument("input", metavar="IN", help=TEXTS_IN)
+    _output(command, "a .csv, .tsv, .xlsx or .jsonl file (standard output, in the input's format)")
+    group = _table_options(command)
+    group.add_argument("--label-column", metavar="COLUMN", help="classes or numbers to learn; some may be blank")
+    group = command.add_argument_group("rater")
+    group.add_argument("--save-rater", type=Path, metavar="PATH", help="save the fitted rater here")
+    group.add_argument("--rater", type=Path, metavar="PATH", help="apply a saved rater, and fit nothing")
+    group.add_argument("--seed", type=_whole, metavar="N", help="with one worker, a seed repeats its result (1)")
+    group.add_argument("--workers", type=int, default=1, metavar="N", help="threads; -1 is every core (1)")
+    group = _lexicon_options(command, f"{LEXICA} (auto, which is English)")
+    group.add_argument("--negators", nargs="+", metavar="WORD", help="the words for 'not' in the texts' language")
+
+
 def _train(command: Parser) -> None:
-    command.add_argument(
-        "corpus", metavar="CORPUS", help="a text on each line; may be .gz, .bz2 or .xz, or - for stdin"
-    )
+    command.add_argument("corpus", metavar="CORPUS", help=TEXTS_IN)
     _output(command, f"{VECTORS_OUT}, .model for the whole model; add .gz to compress", required=True)
     _text_options(command)
     group = command.add_argument_group("model")
@@ -64,7 +78,7 @@ def _train(command: Parser) -> None:
     group.add_argument("--workers", type=int, default=-1, metavar="N", help="threads (every core)")
     group.add_argument("--checkpoint", type=Path, metavar="PATH", help="save the model here after each epoch")
     group.add_argument("--resume", action="store_true", help="if the checkpoint exists, finish its run as it was set")
-    group = _lexicon_options(command, f"{LEXICA}; none trains plain vectors (vader if the text is English)")
+    group = _lexicon_options(command, f"{LEXICA}; none trains plain vectors (auto if the text is English)")
     group.add_argument("--objective", choices=list(OBJECTIVES), help="how the lexicon acts (propagate)")
     group.add_argument("--affect-weight", type=float, metavar="X", help="how strongly (1 for propagate)")
 
@@ -72,17 +86,17 @@ def _train(command: Parser) -> None:
 def _specialise(command: Parser) -> None:
     command.add_argument("vectors", type=Path, metavar="VECTORS", help=VECTORS_IN)
     _output(command, VECTORS_OUT, required=True)
-    group = _lexicon_options(command, f"{LEXICA} (vader if the words are English)")
+    group = _lexicon_options(command, f"{LEXICA} (auto if the words are English)")
     group.add_argument("--method", choices=("propagate", "append"), default="propagate", help="(%(default)s)")
     group.add_argument("--affect-weight", type=float, metavar="X", help="how strongly propagate acts (1)")
 
 
 def _rate(command: Parser) -> None:
     command.add_argument("vectors", type=Path, metavar="VECTORS", help=VECTORS_IN)
-    _output(command, "a CSV file (standard output)")
-    command.add_argument("--texts", metavar="FILE", help="rate each line of this file instead; needs a Doc2Vec model")
+    _output(command, "a CSV file, or for a table of texts any of their formats (standard output)")
+    command.add_argument("--texts", metavar="FILE", help="rate these lines or rows instead; needs a Doc2Vec model")
     _text_options(command)
-    _lexicon_options(command, f"{LEXICA} (a saved model's own, or vader if the words are English)")
+    _lexicon_options(command, f"{LEXICA} (a saved model's own, or auto if the words are English)")
 
 
 def _neighbours(command: Parser) -> None:
@@ -97,7 +111,7 @@ def _report(command: Parser) -> None:
     command.add_argument("after", type=Path, metavar="AFTER", help="the same")
     _output(command, "the HTML file", required=True)
     command.add_argument("--words", nargs="+", metavar="WORD", help="show the neighbours of these")
-    group = _lexicon_options(command, f"judges polarity: {LEXICA} (vader if the words are English)")
+    group = _lexicon_options(command, f"judges polarity: {LEXICA} (auto if the words are English)")
     group.add_argument("--seen", metavar="LEXICON", help="what training was given; other words are the fair test")
 
 
@@ -110,7 +124,19 @@ def _text_options(command: Parser) -> None:
         "--no-tokenise", "--no-tokenize", "--tokenised", action="store_true",
         help="split at white space only, and keep letter case and punctuation",
     )  # fmt: skip
-    command.add_argument("--encoding", type=_encoding, default="utf-8", help="of the text (utf-8)")
+    _table_options(command)
+
+
+def _table_options(command: Parser) -> Any:
+    group = command.add_argument_group("file of texts", "Only the encoding is not worked out from the file.")
+    group.add_argument("--encoding", type=_encoding, default="utf-8", help="such as cp1252 or utf-16 (utf-8)")
+    group.add_argument("--format", choices=("csv", "tsv", "xlsx", "jsonl", "lines"), help="whatever the suffix says")
+    group.add_argument("--separator", type=_separator, metavar="CHARACTER", help="between cells; 'tab' for a tab")
+    group.add_argument("--quotes", action=argparse.BooleanOptionalAction, help="whether quotation marks enclose cells")
+    group.add_argument("--header-row", type=_whole, metavar="N", help="the row of headings, from 1; 0 if there is none")
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    group.add_argument("--text-column", metavar="COLUMN", help="the texts: a heading, or a position from 0")
+    return group
 
 
 def _lexicon_options(command: Parser, meaning: str) -> Any:
@@ -129,6 +155,20 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def _whole(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(text)
+
+
+def _separator(text: str) -> str:
+    if text.lower() in ("tab", r"\t"):
+        return "\t"
+    if len(text) != 1 or text in '"\r\n':
+        raise argparse.ArgumentTypeError(f"{text!r} is not a character that can separate cells")
+    return text
 
 
 def _encoding(name: str) -> str:

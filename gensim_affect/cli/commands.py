@@ -2,17 +2,25 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from gensim.models.callbacks import CallbackAny2Vec
 
 from .. import pretrained
+from ..corpus.columns import text_column
+from ..corpus.formats import is_plain_lines, open_table
+from ..corpus.streams import source_at
 from ..lexicon import Lexicon
-from ..lexicon.english import ENGLISH_SHARE, vocabulary_english_share
 from ..models import Doc2Vec, GloVe, Word2Vec
 from ..training.threads import worker_count
 from . import files
+from .lexica import chosen_lexicon, default_lexicon
+from .messages import say
+from .sentiment import sentiment
+from .tables import read_options, write_rated
+
+__all__ = ["neighbours", "rate", "report", "sentiment", "specialise", "train"]
 
 MODELS: dict[str, tuple[Any, dict[str, int]]] = {
     "skip-gram": (Word2Vec, {"sg": 1}),
@@ -35,18 +43,18 @@ def train(arguments: Namespace) -> None:
     model, is_resumed = _model_to_train(arguments)
     model.progress = False if arguments.quiet else None
     callbacks = [] if arguments.quiet or sys.stderr.isatty() else [_EpochLines()]
-    _say(arguments, f"reading {arguments.corpus}")
-    with files.corpus_file(arguments.corpus, arguments.encoding, arguments.no_tokenise) as corpus:
+    say(arguments, f"reading {arguments.corpus}")
+    with files.corpus_file(arguments.corpus, read_options(arguments), arguments.no_tokenise) as corpus:
         if is_resumed:
             model.resume(corpus_file=corpus, callbacks=callbacks)
         else:
             model.build_vocab(corpus_file=corpus)
             if not len(model.wv):
                 raise ValueError(f"no word of {arguments.corpus} occurs {model.min_count} times: lower --min-count")
-            _say(arguments, f"{model.corpus_total_words:,} words, of which {len(model.wv):,} distinct ones are kept")
+            say(arguments, f"{model.corpus_total_words:,} words, of which {len(model.wv):,} distinct ones are kept")
             model.train(corpus_file=corpus, total_examples=model.corpus_count, epochs=model.epochs, callbacks=callbacks)
     files.save(model, arguments.output)
-    _say(arguments, f"wrote {arguments.output}")
+    say(arguments, f"wrote {arguments.output}")
 
 
 def specialise(arguments: Namespace) -> None:
@@ -55,26 +63,26 @@ def specialise(arguments: Namespace) -> None:
     vectors, lexicon = _vectors_and_lexicon(arguments, arguments.vectors)
     result = pretrained.specialise(vectors, lexicon, arguments.method, affect_weight=arguments.affect_weight)
     files.save(result, arguments.output)
-    _say(arguments, f"wrote {arguments.output}")
+    say(arguments, f"wrote {arguments.output}")
 
 
 def rate(arguments: Namespace) -> None:
     files.check_output(arguments.output, [arguments.vectors, arguments.texts, *(arguments.lexicon or [])])
-    lexicon, saved = _lexicon(arguments), files.load(arguments.vectors)
+    lexicon, saved = chosen_lexicon(arguments), files.load(arguments.vectors)
     has_own = getattr(saved, "lexicon", None) is not None
     if has_own and not saved.train_count:
         raise ValueError(f"{arguments.vectors} has not finished training")
     if arguments.texts:
         if not (isinstance(saved, Doc2Vec) and has_own and lexicon is None):
             raise ValueError("--texts rates with a Doc2Vec model's own lexicon: train one with --model dbow -o X.model")
-        table = saved.rate_documents(_token_lists(arguments))
-        table.insert(0, "line", table.index + 1)
-    elif has_own:
+        _rate_texts(saved, arguments)
+        return
+    if has_own:
         saved.lexicon = lexicon or saved.lexicon
         table = saved.rate_words().reset_index()
     else:
         vectors = files.vectors_of(saved)
-        table = pretrained.rate_words(vectors, lexicon or _default_lexicon(arguments, vectors)).reset_index()
+        table = pretrained.rate_words(vectors, lexicon or default_lexicon(arguments, vectors)).reset_index()
     files.write_table(table, arguments.output)
 
 
@@ -101,7 +109,7 @@ def report(arguments: Namespace) -> None:
     seen = lexicon if arguments.seen in (arguments.lexicon or []) else arguments.seen  # which may need --scale
     after = files.vectors_of(files.load(paths[1]))
     write_report(before, after, arguments.output, lexicon, seen=seen, words=arguments.words, names=names)
-    _say(arguments, f"wrote {arguments.output}")
+    say(arguments, f"wrote {arguments.output}")
 
 
 class _EpochLines(CallbackAny2Vec):
@@ -109,11 +117,6 @@ class _EpochLines(CallbackAny2Vec):
 
     def on_epoch_end(self, model: Any) -> None:
         print(f"epoch {model.epochs - model._epochs_left()} of {model.epochs}", file=sys.stderr)
-
-
-def _say(arguments: Namespace, message: str) -> None:
-    if not arguments.quiet:
-        print(message, file=sys.stderr)
 
 
 def _model_to_train(arguments: Namespace) -> tuple[Any, bool]:
@@ -138,47 +141,30 @@ def _model_to_train(arguments: Namespace) -> tuple[Any, bool]:
     for name, applies in (("ngrams", kind is Doc2Vec), ("negative", kind is not GloVe), ("sample", kind is not GloVe)):
         if name in settings and not applies:
             raise ValueError(f"--{name} does not apply to --model {arguments.model}")
-    lexicon = None if [name.lower() for name in arguments.lexicon or []] == ["none"] else _lexicon(arguments) or "auto"
+    lexicon = (
+        None if [name.lower() for name in arguments.lexicon or []] == ["none"] else chosen_lexicon(arguments) or "auto"
+    )
     return kind(lexicon=lexicon, **options, **settings), False
 
 
-def _lexicon(arguments: Namespace) -> Lexicon | None:
-    if not arguments.lexicon or arguments.lexicon == ["auto"]:
-        if arguments.scale or arguments.columns or arguments.word_column or arguments.dimensions:
-            raise ValueError("--scale, --columns, --word-column and --dimensions describe a --lexicon, so give one")
-        return None
-    columns: Any = arguments.columns and list(map(_column, arguments.columns))
-    if columns and all("=" in column for column in arguments.columns):
-        columns = {name: _column(column) for name, column in (pair.split("=", 1) for pair in arguments.columns)}
-    word_column = arguments.word_column and _column(arguments.word_column)
-    lexicon = Lexicon.read(*arguments.lexicon, scale=arguments.scale, columns=columns, word_column=word_column)
-    return lexicon.select(*arguments.dimensions) if arguments.dimensions else lexicon
-
-
-def _column(text: str) -> str | int:
-    return int(text) if text.isdecimal() else text
-
-
-def _default_lexicon(arguments: Namespace, vectors: Any) -> Lexicon:
-    if vocabulary_english_share(vectors) < ENGLISH_SHARE:
-        raise ValueError("the words do not look English, as the default lexicon is: pass --lexicon")
-    _say(arguments, "using the VADER lexicon")
-    return Lexicon.read("vader")
-
-
 def _vectors_and_lexicon(arguments: Namespace, path: Any) -> tuple[Any, Lexicon]:
-    lexicon = _lexicon(arguments)  # first, since a mistake in it is found sooner
-    _say(arguments, f"reading {path}")
+    lexicon = chosen_lexicon(arguments)  # first, since a mistake in it is found sooner
+    say(arguments, f"reading {path}")
     vectors = files.vectors_of(files.load(path))
-    return vectors, lexicon or _default_lexicon(arguments, vectors)
+    return vectors, lexicon or default_lexicon(arguments, vectors)
 
 
-def _token_lists(arguments: Namespace) -> Iterator[list[str]]:
-    parts: list[str] = []
-    for part in files.read_text(arguments.texts, arguments.encoding, arguments.no_tokenise):
-        parts.append(part)
-        if part.endswith("\n"):
-            yield "".join(parts).split()
-            parts = []
-    if parts:
-        yield "".join(parts).split()
+def _rate_texts(model: Doc2Vec, arguments: Namespace) -> None:
+    """A table gains columns, and plain lines get a table of their numbers and ratings."""
+
+    def rate(texts: Iterable[str]) -> Any:
+        return model.rate_documents(map(str.split, texts) if arguments.no_tokenise else texts)
+
+    options = read_options(arguments)
+    if is_plain_lines(arguments.texts, options):
+        ratings = rate(line.rstrip("\r\n") for line in source_at(arguments.texts, options.encoding).lines())
+        ratings.insert(0, "line", ratings.index + 1)
+        files.write_table(ratings, arguments.output)
+        return
+    with open_table(arguments.texts, options) as table:
+        write_rated(table, text_column(table, arguments.text_column), rate, arguments)

@@ -1,7 +1,6 @@
 """What the commands read and write."""
 
 import csv
-import io
 import pickle
 import re
 import sys
@@ -15,15 +14,19 @@ import smart_open
 from gensim.models import KeyedVectors
 
 from ..atomic import check_writable, replacing
+from ..corpus.columns import text_column
+from ..corpus.delimited_writer import as_text
+from ..corpus.formats import is_plain_lines, open_table
+from ..corpus.streams import format_suffix, open_output, source_at
+from ..corpus.table import ReadOptions, text_at
 from ..models.saving import load_saved
-from ..text import LONGEST_READ, tokenised_lines
+from ..text import LONGEST_READ, tokenise, tokenised_lines
 
 FORMATS = {".kv": "keyed", ".txt": "text", ".vec": "text", ".bin": "binary", ".model": "model"}
-FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 def format_of(path: Path) -> str | None:
-    return FORMATS.get(Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name)).suffix.lower())
+    return FORMATS.get(format_suffix(path))
 
 
 def check_output(path: Path | None, inputs: Iterable[Any]) -> None:
@@ -31,7 +34,9 @@ def check_output(path: Path | None, inputs: Iterable[Any]) -> None:
         return
     check_writable(path)
     for source in map(Path, filter(None, inputs)):
-        if source.resolve() == path.resolve():
+        # A file system that ignores letter case gives one file several paths.
+        is_same_file = source.is_file() and path.exists() and source.samefile(path)
+        if is_same_file or source.resolve() == path.resolve():
             raise ValueError(f"writing {path} would overwrite a file that this command needs")
 
 
@@ -83,27 +88,32 @@ def save(saved: Any, path: Path) -> None:
         vectors.save_word2vec_format(new, binary=kind == "binary", sort_attr=None)
 
 
-def read_text(path: str, encoding: str, is_tokenised: bool) -> Iterator[str]:
-    """Tokens between white space, a text a line. A very long line comes in parts."""
-    if path != "-" and not Path(path).exists():
-        raise FileNotFoundError(f"there is no file {path}")
-    encoding = "utf-8-sig" if encoding == "utf-8" else encoding
-    with io.TextIOWrapper(sys.stdin.buffer if path == "-" else smart_open.open(path, "rb"), encoding) as file:
-        try:
-            yield from iter(lambda: file.readline(LONGEST_READ), "") if is_tokenised else tokenised_lines(file)
-        except UnicodeError as error:
-            raise ValueError(f"{path} is not {encoding.removesuffix('-sig')} text: name its --encoding") from error
-
-
 @contextmanager
-def corpus_file(path: str, encoding: str, is_tokenised: bool) -> Iterator[str | IO[bytes]]:
+def corpus_file(path: str, options: ReadOptions, is_tokenised: bool) -> Iterator[str | IO[bytes]]:
     """The text as a model reads it, tokenised once into a file that has no name to leave behind."""
-    if is_tokenised and encoding == "utf-8" and Path(path).is_file():
+    is_lines = is_plain_lines(path, options)
+    if is_lines and is_tokenised and options.encoding == "utf-8" and Path(path).is_file():
         yield path
         return
+    read = _tokens_of_lines if is_lines else _tokens_of_table
     with tempfile.TemporaryFile() as file:
-        file.writelines(map(str.encode, read_text(path, encoding, is_tokenised)))
+        file.writelines(map(str.encode, read(path, options, is_tokenised)))
         yield file
+
+
+def _tokens_of_lines(path: str, options: ReadOptions, is_tokenised: bool) -> Iterator[str]:
+    """Tokens between white space, a text a line. A very long line comes in parts."""
+    with source_at(path, options.encoding).open_text() as file:
+        yield from iter(lambda: file.readline(LONGEST_READ), "") if is_tokenised else tokenised_lines(file)
+
+
+def _tokens_of_table(path: str, options: ReadOptions, is_tokenised: bool) -> Iterator[str]:
+    """A line of tokens for each row, so that Doc2Vec's tags are the rows' positions."""
+    split = str.split if is_tokenised else tokenise
+    with open_table(path, options) as table:
+        column = text_column(table, next(iter(options.columns), None))
+        for row in table.rows():
+            yield " ".join(split(text_at(row, column) or "")) + "\n"
 
 
 def write_table(table: Any, path: Path | None) -> None:
@@ -111,18 +121,10 @@ def write_table(table: Any, path: Path | None) -> None:
     if path is None and sys.stdout.isatty():
         print(table.to_string(index=False, float_format="%.3f"))
         return
-    table = table.rename(columns=_as_text).round(4)
+    table = table.rename(columns=str).rename(columns=as_text).round(4)
     for name in {"word", "neighbour"} & set(table.columns):
-        table[name] = table[name].map(_as_text)
+        table[name] = table[name].map(str).map(as_text)
     # Quoted, or a spreadsheet that splits at semicolons would find a formula inside a word.
     text = table.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").encode(errors="replace")
-    if path is None:
-        sys.stdout.buffer.write(text)
-        return
-    with replacing(path) as new, smart_open.open(new, "wb") as file:
+    with open_output(path) as file:
         file.write(text)
-
-
-def _as_text(word: Any) -> str:
-    """A spreadsheet takes a cell that starts with an apostrophe for text."""
-    return f"'{word}" if FORMULA.match(str(word)) else str(word)
