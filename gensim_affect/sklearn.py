@@ -1,6 +1,7 @@
 """scikit-learn transformers that turn texts into vectors."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from math import sqrt
 from sys import intern
 from typing import Any, TypeVar
 
@@ -20,16 +21,24 @@ Tokens = Sequence[Hashable]
 Tokenizer = Callable[[str], Iterable[str]]
 Transformer = TypeVar("Transformer", bound="_TextTransformer")
 
+# These were chosen with benchmarks/transformer_epochs.py, on the training rows of seven sets of 3,000 to 630,000 words.
+# Accuracy levelled off at about 300 epochs for 3,000 words, 80 for 50,000 and 30 for 600,000, which is close to
+# EPOCHS_SCALE / sqrt(words). Keeping rare words gained up to 9 points on 3,000 words, and nothing from 50,000 on.
+EPOCHS_SCALE = 20_000
+MOST_EPOCHS = 300
+SMALL_CORPUS_WORDS = 50_000
+USUAL_MIN_COUNT = 5
+
 
 class _TextTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     tokenizer: Tokenizer | None
     seed: int
+    _fewest_epochs: int  # the model's own default, which suits a large corpus
 
     def fit(self: Transformer, X: Any, y: Any = None) -> Transformer:
         """Train on strings or token lists. `y` is not used."""
         texts = self._token_lists(X)
-        options = self.get_params(deep=False)
-        del options["tokenizer"]
+        options = self._options(words=sum(map(len, texts)))
         # Texts often come sorted by label, and the model would learn their order.
         shuffled = [texts[at] for at in np.random.default_rng(self.seed).permutation(len(texts))]
         model, corpus = self._model(options), self._corpus(shuffled)
@@ -58,6 +67,17 @@ class _TextTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
+
+    def _options(self, words: int) -> dict[str, Any]:
+        """The model's arguments, for a corpus of so many words."""
+        options: dict[str, Any] = self.get_params(deep=False)
+        del options["tokenizer"]
+        if options["epochs"] is None:
+            epochs = round(EPOCHS_SCALE / sqrt(max(words, 1)))
+            options["epochs"] = min(max(epochs, self._fewest_epochs), MOST_EPOCHS)
+        if options["min_count"] is None:
+            options["min_count"] = 1 if words < SMALL_CORPUS_WORDS else USUAL_MIN_COUNT
+        return options
 
     def _model(self, options: dict[str, Any]) -> Any:
         raise NotImplementedError
@@ -91,7 +111,13 @@ class Word2VecTransformer(_TextTransformer):
 
     Arguments are those of :class:`Word2Vec`, but with one worker by default, so that results repeat.
     `tokenizer` splits a string, and is `gensim_affect.text.tokenise` unless given. `model_` is the fitted model.
+
+    Unless they are given, `epochs` and `min_count` follow the corpus's size. A corpus of n words gets 20,000 / sqrt(n)
+    epochs, but no more than 300 and no fewer than the model's default. Below 50,000 words `min_count` is 1, and
+    from there on 5.
     """
+
+    _fewest_epochs = 5
 
     def __init__(
         self,
@@ -99,9 +125,9 @@ class Word2VecTransformer(_TextTransformer):
         vector_size: int = 100,
         sg: int = 0,
         window: int = 5,
-        min_count: int = 5,
+        min_count: int | None = None,
         max_final_vocab: int | None = None,
-        epochs: int = 5,
+        epochs: int | None = None,
         alpha: float = 0.025,
         min_alpha: float = 0.0001,
         sample: float = 1e-3,
@@ -140,6 +166,8 @@ class Doc2VecTransformer(_TextTransformer):
     DBOW, which classifies best, or PV-DM if `dm_ordered` or `dm_concat` asks for it.
     """
 
+    _fewest_epochs = 10
+
     def __init__(
         self,
         *,
@@ -152,9 +180,9 @@ class Doc2VecTransformer(_TextTransformer):
         ngrams: int = 1,
         cosine_scale: float | None = None,
         window: int = 5,
-        min_count: int = 5,
+        min_count: int | None = None,
         max_final_vocab: int | None = None,
-        epochs: int = 10,
+        epochs: int | None = None,
         alpha: float = 0.025,
         min_alpha: float = 0.0001,
         sample: float = 1e-3,

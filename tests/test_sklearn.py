@@ -1,4 +1,5 @@
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -40,6 +41,30 @@ def test_a_texts_word2vec_vector_is_its_known_words_mean():
     assert transformer.transform(["Pos1 Neg2 other Pos1"])[0] == pytest.approx(expected, abs=1e-6)
 
 
+@each_transformer
+def test_the_defaults_learn_from_a_small_corpus(kind):
+    pipeline = make_pipeline(kind(lexicon=None), LogisticRegression()).fit(TEXTS[:150], LABELS[:150])
+    assert pipeline.score(TEXTS[150:], LABELS[150:]) > 0.85
+
+
+@pytest.mark.parametrize(
+    ("words", "given", "expected"),
+    [(100, {}, (300, 1)), (40_000, {}, (100, 1)), (250_000, {}, (40, 5)), (100, {"epochs": 2, "min_count": 3}, (2, 3))],
+)
+def test_epochs_and_min_count_follow_the_corpus_unless_given(words, given, expected):
+    transformer = Word2VecTransformer(vector_size=2, lexicon=None, **given).fit([["a", "b"] * 50] * (words // 100))
+    assert (transformer.model_.epochs, transformer.model_.min_count) == expected
+    assert (transformer.epochs, transformer.min_count) == (given.get("epochs"), given.get("min_count"))
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_transformers_pickled_by_the_first_version_still_work():
+    saved = pickle.loads((Path(__file__).parent / "saved/transformers-0.1.pickle").read_bytes())
+    assert [clone(transformer).fit(TEXTS).model_.epochs for transformer, _ in saved] == [5, 10]
+    for transformer, vectors in saved:
+        assert transformer.transform(["pos1 pos2 neg3"]) == pytest.approx(np.array(vectors), abs=1e-4)
+
+
 def test_both_work_in_a_parallel_grid_search():
     kinds = [Word2VecTransformer(**SMALL), Doc2VecTransformer(**SMALL)]
     pipeline = make_pipeline(kinds[0], LogisticRegression(C=100))
@@ -67,7 +92,7 @@ def test_the_second_papers_model_is_a_union_of_two():
     ],
 )
 def test_a_mistake_says_why_and_leaves_it_unfitted(kind, texts, message):
-    transformer = kind(**SMALL)
+    transformer = kind(min_count=5, **SMALL)
     with pytest.raises(ValueError, match=message):
         transformer.fit(texts)
     with pytest.raises(NotFittedError):
