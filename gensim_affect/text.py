@@ -1,29 +1,83 @@
-"""Splits raw text into the tokens that the command line and the transformers train on."""
+"""Splits raw text into tokens."""
 
-from collections.abc import Iterator
+import html
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import IO
 from unicodedata import normalize
 
 import regex  # `re` takes combining marks for punctuation, and so cuts Hindi or Thai words apart
 
+from .kernels.scanner import Character, Scanner
+from .lexicon import Lexicon
+
 LONGEST_READ = 1 << 20
 
-TOKEN = regex.compile(
+# The first class that matches is a character's own.
+CHARACTERS = {
+    Character.OTHER: regex.compile(r"[\ufe0e\ufe0f]"),  # these only choose how an emoji is drawn
+    Character.LETTER: regex.compile(r"[\p{L}\p{N}]"),
+    Character.JOINER: regex.compile(r"\w"),
+    Character.EMOJI: regex.compile(r"\p{Extended_Pictographic}"),
+    Character.EXCLAMATION: regex.compile(r"[!\uff01]"),
+    Character.QUESTION: regex.compile(r"[?\uff1f\u061f]"),
+    Character.FULL_STOP: regex.compile(r"[\p{Sentence_Terminal}\u2026]"),
+    Character.COMMA: regex.compile(r"[\p{Terminal_Punctuation}()\u2013\u2014\n]"),
+    Character.QUOTE: regex.compile(r'["\u201c\u201d\u201e\u00ab\u00bb]'),
+    Character.SPACE: regex.compile(r"\s"),
+}
+# Entries that need no symbol of their own, since the scanner finds each of their tokens anyway.
+WORD = r"(?:[\p{L}\p{N}]\w*+(?:'[\p{L}\p{N}]\w*+)*+|\p{Extended_Pictographic}[\ufe0f\u200d\p{Emoji_Modifier}]*+)"
+WORDS = regex.compile(rf"{WORD}(?:[ -]?{WORD})*+")
+
+# Most texts have neither markup nor an address, and this is a quick way to tell.
+MAY_NEED_CLEANING = re.compile(r"[:.&<@](?:(?<!@)[/#a-zA-Z]|(?<=\w@))")
+TAG = re.compile(r"</?(?:a|b|br|div|em|font|h[1-6]|hr|i|img|li|ol|p|span|strong|u|ul)(?:\s[^<>]{0,2000})?/?>", re.I)
+ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,31};)")  # exports often escape twice
+ADDRESS = re.compile(
     r"""
-    [\p{L}\p{N}]\w*(?:'\w+)*                       # a word: don't, new_york
-    | (?<!\S)[:;]-?[()dp](?=[\s.,!?]|$)            # an emoticon
-    | \p{Extended_Pictographic}                    # an emoji
+    \b(?:https?://|ftp://|www\.)[^\s<>"]*[^\s<>".,!?)]
+    | (?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+                         # e-mail
+    | (?<![\w.-])(?:[\w-]{1,63}\.){1,4}(?:(?:com|org|net|gov|edu|io|co\.uk)\b(?:/\S*)?   # a bare domain
+                                          | (?:ly|co|be|gl)/\S+)                      # a shortened link
     """,
-    regex.VERBOSE,
+    re.VERBOSE | re.IGNORECASE,
 )
-LINE_BREAK_TAG = regex.compile(r"<br ?/?>")
+
+
+def clean(text: str) -> str:
+    """The text without HTML, web addresses or e-mail addresses, and with one form of each accent and apostrophe."""
+    if MAY_NEED_CLEANING.search(text):
+        text = ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
+        text = TAG.sub(" ", text)
+        text = ADDRESS.sub(" ", text)
+    if not text.isascii():
+        text = normalize("NFC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    return text
+
+
+def is_symbol(entry: str) -> bool:
+    """Whether a lexicon's entry, such as ":-)" or "j/k", would be lost if it were split into words."""
+    return not (entry.isalpha() or WORDS.fullmatch(entry))
+
+
+def make_scanner(symbols: Iterable[str]) -> Scanner:
+    return Scanner(_classify, symbols)
+
+
+def _classify(character: str) -> Character:
+    return next((kind for kind, pattern in CHARACTERS.items() if pattern.match(character)), Character.OTHER)
+
+
+@cache
+def _default_scanner() -> Scanner:
+    return make_scanner(entry.lower() for entry, rating in Lexicon.read("auto").items() if rating and is_symbol(entry))
 
 
 def tokenise(text: str) -> list[str]:
-    """Words in lower case, emoticons and emoji. Punctuation is dropped."""
-    text = normalize("NFC", text.lower()).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    tokens: list[str] = TOKEN.findall(LINE_BREAK_TAG.sub(" ", text))
-    return tokens
+    """Words in lower case, emoticons and emoji. Punctuation, HTML and addresses are dropped."""
+    return _default_scanner().split(clean(text).lower(), words_only=True)
 
 
 def tokenised_lines(file: IO[str]) -> Iterator[str]:

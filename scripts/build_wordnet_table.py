@@ -37,6 +37,7 @@ def main() -> None:
     words = list(dict.fromkeys(name.lower() for synset in senses for name in synset.lemma_names()))
     numbers = {word: number for number, word in enumerate(words)}
     parts = np.zeros(len(words), dtype=np.uint8)
+    is_name = np.ones(len(words), dtype=bool)
     rows = {name: set() for name in ("members", "definitions", "similar", "broader", "antonyms", "derived")}
     for synset, sense in senses.items():
         part = synset.pos().replace("s", "a")
@@ -44,6 +45,7 @@ def main() -> None:
             word = numbers[lemma.name().lower()]
             rank = wordnet.synsets(lemma.name(), part).index(synset)
             parts[word] |= PARTS[part]
+            is_name[word] &= not lemma.name().islower()
             rows["members"].add((sense, word, rank))
             rows["antonyms"] |= {(word, numbers[other.name().lower()], rank) for other in lemma.antonyms()}
             derived = lemma.derivationally_related_forms() + lemma.pertainyms()
@@ -58,7 +60,7 @@ def main() -> None:
     arrays = {name: np.array(sorted(found), dtype=np.int32).T.copy() for name, found in rows.items()}
     texts = {"words": words, "irregular": irregular}
     packed = {name: np.frombuffer("\n".join(lines).encode(), np.uint8) for name, lines in texts.items()}
-    np.savez_compressed(path, parts=parts, **arrays, **packed)
+    np.savez_compressed(path, parts=parts, is_name=is_name, **arrays, **packed)
     path.with_name("WORDNET_LICENSE").write_text(wordnet.license(), encoding="utf-8")
 
 

@@ -12,13 +12,12 @@ from gensim_affect.lexicon import published
 # Made-up ratings in the published layouts.
 CONTENTS = {
     "warriner": {"BRM-emot-submit.csv": b",Word,V.Mean.Sum,A.Mean.Sum,D.Mean.Sum\n1,fine,9,5,5\n2,dire,1,5,5\n"},
-    "hu-liu": {"positive-words.txt": b"; note\n\nfine\n", "negative-words.txt": b"; note\n\ndire\n"},
 }
 
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
-    """Serves both archives on loopback, and points the package at them."""
+    """Serves the archive on loopback, and points the package at them."""
     httpd = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
     threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
     monkeypatch.setenv(published.CACHE_VARIABLE, str(tmp_path / "cache"))
@@ -47,9 +46,9 @@ def test_first_use_downloads_and_shows_the_terms(server, tmp_path, caplog, name)
 
 
 def test_a_damaged_cache_is_fetched_again(server, tmp_path):
-    Lexicon.read("hu-liu")
-    (tmp_path / "cache/hu-liu/negative-words.txt").write_text("fine\n")
-    assert Lexicon.read("hu-liu") == {"fine": 1, "dire": -1}
+    Lexicon.read("warriner")
+    (tmp_path / "cache/warriner/BRM-emot-submit.csv").write_text("word,valence\nfine,-1\n")
+    assert Lexicon.read("warriner") == {"fine": 1, "dire": -1}
 
 
 def test_a_changed_file_is_refused_and_not_kept(server, tmp_path):

@@ -1,4 +1,4 @@
-"""Finds the files of the lexica that have names. Two may not be shipped, so they download on first use."""
+"""Finds the files of the lexica that have names. One may not be shipped, so it downloads on first use."""
 
 import hashlib
 import logging
@@ -28,21 +28,15 @@ DOWNLOADS = {
         "Warriner, Kuperman & Brysbaert (2013). Reported to be under CC BY-NC-ND 3.0: cite the authors, "
         "no commercial use, and do not share altered copies",
     ),
-    "hu-liu": Download(
-        "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/opinion_lexicon.zip",
-        {
-            "positive-words.txt": "9f643e85bcd7eb32e680f05df3d87fdd3277d6626122b3efec94f3ee3790b596",
-            "negative-words.txt": "f80f5cfe3a62e7e07768eca9435b9ba514dbd5fc0eecf181e80b16f8f4578b34",
-        },
-        "Hu & Liu (2004). Under CC BY 4.0: cite the authors",
-    ),
 }
-NAMES = ("vader", *DOWNLOADS)
+NAMES = ("auto", "vader", "hu-liu", *DOWNLOADS)
 
 
 def published_files(name: str) -> list[Path]:
     if name == "vader":
         return [Path(str(files("vaderSentiment") / "vader_lexicon.txt"))]
+    if name == "hu-liu":
+        return [Path(str(files(__package__) / f"data/hu-liu/{sign}-words.txt")) for sign in ("positive", "negative")]
     import pooch
 
     download = DOWNLOADS[name]

@@ -1,19 +1,21 @@
 """The Lexicon class."""
 
-import copy
 import os
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .columns import Column, Columns
+from .default import default_ratings
 from .files import file_table
-from .matching import Matcher
+from .matching import Matcher, plain_form
 from .published import NAMES, published_files
 from .scales import Scale, normalise
-from .tables import Table, memory_table
+from .tables import Table, memory_table, pairs_table
 
 POLAR = 0.25  # a rating at least this far from 0 is positive or negative
 
@@ -66,20 +68,24 @@ class Lexicon(Mapping[Any, float]):
         word_column: Column | None = None,
         encoding: str | None = None,
     ) -> "Lexicon":
-        """Read tables (text, JSON or xlsx) into one lexicon, or take "vader", "warriner" or "hu-liu" by name.
+        """Read tables (text, JSON or xlsx) into one lexicon, or take "auto", "vader", "warriner" or "hu-liu" by name.
 
-        A file of bare words rates them all +1 or -1 if its name says "positive" or "negative".
-        `encoding` is needed only if it is not UTF-8, UTF-16 or Windows-1252.
+        "auto" is the default English lexicon. A file of bare words rates them all +1 or -1 if its name says
+        "positive" or "negative". `encoding` is needed only if it is not UTF-8, UTF-16 or Windows-1252.
         """
         if not paths:
             raise TypeError("Lexicon.read needs a path or a name")
-        tables: list[Table] = []
-        for path in paths:
-            named = isinstance(path, str) and path.lower() in NAMES
-            tables += [file_table(file, encoding) for file in (published_files(str(path).lower()) if named else [path])]
+        if paths == ("auto",) and (scale, columns, word_column) == (None, None, None):
+            return default_lexicon()
+        tables = [table for path in paths for table in _tables(path, encoding)]
+        return cls._of(normalise(tables, scale, columns, word_column))
+
+    @classmethod
+    def _of(cls, ratings: dict[str, dict[Any, float]], selected: bool = False) -> "Lexicon":
+        """From each dimension's ratings, which are in [-1, 1] already."""
         lexicon = cls.__new__(cls)
-        lexicon._ratings = normalise(tables, scale, columns, word_column)
-        lexicon._selected = False
+        lexicon._ratings = ratings
+        lexicon._selected = selected
         return lexicon
 
     @property
@@ -97,10 +103,23 @@ class Lexicon(Mapping[Any, float]):
         """A lexicon of these dimensions. A model trains on all of them."""
         if not dimensions or not set(dimensions) <= set(self._ratings):
             raise ValueError(f"select takes one or more of {', '.join(self._ratings)}, not {dimensions}")
-        selection = copy.copy(self)
-        selection._ratings = {name: self._ratings[name] for name in dimensions}
-        selection._selected = True
-        return selection
+        return self._of({name: self._ratings[name] for name in dimensions}, selected=True)
+
+    def __or__(self, other: Any) -> "Lexicon":
+        """A new lexicon with the entries of both, in which the right side wins, as for dicts.
+
+        `other` is anything that a model's `lexicon` takes. A dict or a Series holds ratings in [-1, 1].
+        """
+        other = _as_operand(other)
+        ratings = dict(self._ratings)
+        for name, theirs in other._ratings.items():
+            replaced = set(map(plain_form, theirs))  # so that "Sick" overrides "sick"
+            ours = {word: rating for word, rating in ratings.get(name, {}).items() if plain_form(word) not in replaced}
+            ratings[name] = ours | theirs
+        return self._of(ratings, self._selected or other._selected)
+
+    def __ror__(self, other: Any) -> "Lexicon":
+        return _as_operand(other) | self
 
     def ratings_for(self, words: Sequence[Hashable]) -> NDArray[np.float32]:
         """A row per word and a column per trained dimension. NaN is unrated."""
@@ -150,6 +169,30 @@ def as_lexicon(source: Any) -> Lexicon:
     if isinstance(source, Lexicon):
         return source
     return Lexicon.read(source) if isinstance(source, str | os.PathLike) else Lexicon(source)
+
+
+@cache
+def default_lexicon() -> Lexicon:
+    """What "auto" stands for in English. A lexicon is read-only, so every caller can share one."""
+    return Lexicon._of({"valence": default_ratings(Lexicon.read("vader"), Lexicon.read("hu-liu"))})
+
+
+def _tables(path: str | os.PathLike[str], encoding: str | None) -> list[Table]:
+    name = path.lower() if isinstance(path, str) else None
+    if name == "auto":
+        return [replace(pairs_table(name, list(default_lexicon().items())), scale=(-1, 1))]
+    if name in NAMES:
+        return [file_table(file, None) for file in published_files(name)]
+    return [file_table(path, encoding)]
+
+
+def _as_operand(source: Any) -> Lexicon:
+    """A few overrides tell nothing of their scale, and may all be positive, so they are taken as they stand."""
+    if isinstance(source, Lexicon | str | os.PathLike):
+        return as_lexicon(source)
+    if hasattr(source, "items") and not len(source):
+        return Lexicon._of({})
+    return Lexicon(source, scale=(-1, 1))
 
 
 def _matches(entries: Mapping[Any, Any], words: Sequence[Hashable]) -> tuple[list[int], list[int]]:

@@ -18,7 +18,7 @@ NOUN, VERB, ADJECTIVE = PARTS["n"], PARTS["v"], PARTS["a"]
 INFLECTIONS = (
     ("'s", "", NOUN),
     ("s", "", NOUN | VERB),
-    ("es", "", NOUN | VERB),
+    *((stem_end + "es", stem_end, NOUN | VERB) for stem_end in ("s", "x", "z", "ch", "sh", "o")),
     ("ies", "y", NOUN | VERB),
     *((ending, stem_end, VERB) for ending in ("ed", "ing") for stem_end in ("e", "")),
     *((ending, stem_end, ADJECTIVE) for ending in ("er", "est") for stem_end in ("e", "")),
@@ -30,7 +30,7 @@ class WordNet:
     """Words and senses are numbers. A rank is 0 for a word's commonest sense. Each array's rows are:
 
     members: sense, word, rank. definitions: sense, word, sign. similar, broader: sense, sense.
-    antonyms, derived: word, word, rank.
+    antonyms, derived: word, word, rank. `is_name` is true of a word that WordNet never writes in lower case.
     """
 
     def __init__(self) -> None:

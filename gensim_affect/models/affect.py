@@ -63,7 +63,7 @@ class AffectSettings:
         auto_relations = auto_relations and kind.uses_relations
         share = vocabulary_english_share(self.wv) if auto_lexicon or auto_relations else 0
         if share >= ENGLISH_SHARE:
-            self.lexicon = Lexicon.read("vader") if auto_lexicon else self.lexicon
+            self.lexicon = Lexicon.read("auto") if auto_lexicon else self.lexicon
             self.relations = "wordnet" if auto_relations else self.relations
         elif auto_lexicon:
             logger.warning(

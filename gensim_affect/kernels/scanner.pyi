@@ -1,0 +1,21 @@
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+
+PUNCTUATION: tuple[str, ...]
+
+class Character(IntEnum):
+    UNSEEN = 0
+    OTHER = 1
+    SPACE = 2
+    LETTER = 3
+    JOINER = 4
+    EMOJI = 5
+    COMMA = 6
+    FULL_STOP = 7
+    EXCLAMATION = 8
+    QUESTION = 9
+    QUOTE = 10
+
+class Scanner:
+    def __init__(self, classify: Callable[[str], Character], symbols: Iterable[str]) -> None: ...
+    def split(self, string: str, words_only: bool = False, spans: list[tuple[int, int]] | None = None) -> list[str]: ...
