@@ -113,6 +113,12 @@ def test_train_and_rate_read_tables(run, write):
         assert float(good["valence"]) == pytest.approx(model.rate_documents([text]).valence[0], abs=1e-4)
 
 
+def test_a_carriage_return_ends_a_line_of_tokens(run, write):
+    write("pos1 pos2\rneg1 neg2\r" * 5, "mac.txt")
+    run("train mac.txt -o mac.model --model dbow --no-tokenise --lexicon none SMALL")
+    assert len(Doc2Vec.load("mac.model").dv) == 10
+
+
 def test_a_txt_corpus_is_plain_lines_whatever_it_holds(run, write):
     write("id,text\n" + "one,two\n" * 5, "pairs.txt")
     for flag, words in (("", {"one", "two"}), ("--text-column text", {"two"})):

@@ -92,13 +92,21 @@ def save(saved: Any, path: Path) -> None:
 def corpus_file(path: str, options: ReadOptions, is_tokenised: bool) -> Iterator[str | IO[bytes]]:
     """The text as a model reads it, tokenised once into a file that has no name to leave behind."""
     is_lines = is_plain_lines(path, options)
-    if is_lines and is_tokenised and options.encoding == "utf-8" and Path(path).is_file():
+    if is_lines and is_tokenised and options.encoding == "utf-8" and _is_readable_in_place(path):
         yield path
         return
     read = _tokens_of_lines if is_lines else _tokens_of_table
     with tempfile.TemporaryFile() as file:
         file.writelines(map(str.encode, read(path, options, is_tokenised)))
         yield file
+
+
+def _is_readable_in_place(path: str) -> bool:
+    """A model reads a file many times, and does not take a CR alone for the end of a line."""
+    if not Path(path).is_file():
+        return False
+    with smart_open.open(path, "rb") as file:
+        return not re.search(rb"\r[^\n]", file.read(LONGEST_READ))
 
 
 def _tokens_of_lines(path: str, options: ReadOptions, is_tokenised: bool) -> Iterator[str]:
