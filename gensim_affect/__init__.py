@@ -1,8 +1,21 @@
 """Word and document vectors that know affect, in gensim's own classes."""
 
+from typing import TYPE_CHECKING, Any
+
 from .lexicon import Lexicon
 from .models import Cooccurrences, Doc2Vec, GloVe, Word2Vec
 from .pretrained import rate_words, specialise
 
+if TYPE_CHECKING:
+    from .rater import TextRater
+
 __version__ = "0.1.0"
-__all__ = ["Cooccurrences", "Doc2Vec", "GloVe", "Lexicon", "Word2Vec", "rate_words", "specialise"]
+__all__ = ["Cooccurrences", "Doc2Vec", "GloVe", "Lexicon", "TextRater", "Word2Vec", "rate_words", "specialise"]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "TextRater":  # imported on first use, because scikit-learn takes a second to load
+        from .rater import TextRater
+
+        return TextRater
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

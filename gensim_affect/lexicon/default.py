@@ -41,7 +41,9 @@ def default_ratings(vader: Mapping[str, float], hu_liu: Mapping[str, float]) -> 
         ratings[word] *= AMBIGUOUS_SHARE
     for rating, entries in word_lists("additions.txt").items():
         ratings.update(dict.fromkeys(entries, float(rating)))
-    ratings.update(dict.fromkeys(group_terms() & ratings.keys(), 0.0))
+    # A phrase needs an entry of its own, or its words would be rated: "mentally ill".
+    phrases = [term for term in group_terms() if " " in term and not term.endswith(("'s", "ss"))]
+    ratings.update(dict.fromkeys(sorted([*phrases, *group_terms() & ratings.keys()]), 0.0))
     return _emoji_ratings({word: ratings[word] for word in vader}) | ratings
 
 

@@ -1,95 +1,133 @@
-"""Doc2Vec's ratings for new texts."""
+"""Doc2Vec's ratings for new texts: TextRater's rules, blended with the model's own document vectors."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..corpus.texts import Text, batches_of, index_of
 from ..lexicon import Lexicon
-from ..lexicon.wordnet import WordNet
-from ..propagation.knowledge import english_lemmas, with_lemmas
-from ..propagation.space import Floats
-from ..propagation.texts import Scale, ScoringReader, fit_scale, word_scores, word_weights
+from ..propagation.space import Floats, unit
+from ..sentiment.language import vocabulary_for
+from ..sentiment.mixture import FEWEST_TEXTS_PER_COORDINATE, Axis, blend, text_coverage, weighted_axis
+from ..sentiment.rules import apply_rules
+from ..sentiment.tags import ScoringReader
+from ..sentiment.vocabulary import Vocabulary
+from ..text import tokenise
+from ..training.batches import Batch
 from ..training.epoch import Reader
 from ..training.files import CorpusFile
-from ..training.inference import text_batches
 from .inferring import Inferring
 
 if TYPE_CHECKING:
     import pandas as pd
 
+MOST_SCORED_TOKENS = 3_000_000  # of a corpus; more do not move the axis
+
+
+class Rater(NamedTuple):
+    lexicon: Lexicon
+    vocabulary: Vocabulary
+    axes: list[Axis]  # for each dimension
+    ignored: set[Hashable]  # the model's words for groups of people and for names
+
+
 # Fitting takes far longer than rating a text. It is kept outside the model, which rating must not change.
-_scales: "WeakKeyDictionary[TextRating, tuple[Floats, list[Scale]]]" = WeakKeyDictionary()
+_raters: "WeakKeyDictionary[TextRating, Rater]" = WeakKeyDictionary()
 
 
 class TextRating(Inferring):
-    _word_scores: Floats = np.zeros((0, 0), np.float32)  # of each tag's text; NaN if it has none or several
+    _word_scores: Floats = np.zeros((0, 0), np.float32)  # the rules' scores of each tag's text; NaN if unknown
 
-    def rate_documents(self, texts: Iterable[Sequence[Hashable]]) -> "pd.DataFrame":
-        """A row for each token list and a column for each dimension, in [-1, 1]. Above 0 is positive.
+    def rate_documents(self, texts: Any) -> "pd.DataFrame":
+        """Rate texts with no labels, by the rules of :class:`TextRater` and by their inferred vectors.
 
-        No labels are needed, and a text's rating depends on nothing else in `texts`.
+        Parameters
+        ----------
+        texts : iterable of str or of token lists
+
+        Returns
+        -------
+        DataFrame
+            A row for each text and a column for each dimension, in [-1, 1]. Above 0 is positive, and a missing text
+            is NaN. A text's rating depends on nothing else in `texts`.
         """
         import pandas as pd
 
-        lexicon = self._lexicon_to_rate_with()
-        weights, scales = self._fitted_scales(lexicon)
-        scores = [np.zeros((0, len(scales)), np.float32)]
-
-        def scored() -> Iterator[Sequence[Hashable]]:
-            for text in texts:
-                words = list(text) if isinstance(text, Iterator) else text
-                scores.extend(word_scores(batch, weights) for batch in text_batches([words], self.wv.key_to_index))
-                yield words
-
-        vectors = self.infer_vectors(scored())
-        columns = [scale.rate(vectors, of) for scale, of in zip(scales, np.concatenate(scores).T, strict=True)]
-        index = texts.index if isinstance(texts, pd.Series) else None
-        return pd.DataFrame(dict(zip(lexicon.trained_dimensions, columns, strict=True)), index=index)
+        rater = self._rater()
+        ratings = np.concatenate([self._rate(batch, rater) for batch in batches_of(texts)])
+        return pd.DataFrame(ratings, index=index_of(texts), columns=list(rater.lexicon.trained_dimensions))
 
     def reapply(self, *, affect_weight: float | None = None, lexicon: Any = None) -> None:
-        """As in Word2Vec. After a change of lexicon, `rate_documents` only counts words until the model trains."""
+        """As in Word2Vec. After a change of lexicon, `rate_documents` has only its rules until the model trains."""
         before = self.lexicon
         super().reapply(affect_weight=affect_weight, lexicon=lexicon)
         if self.lexicon != before:
             self._word_scores = TextRating._word_scores
-            _scales.pop(self, None)
 
     def prepare_weights(self, update: bool = False) -> None:
-        _scales.pop(self, None)
+        _raters.pop(self, None)
         if not update:
             self._word_scores = TextRating._word_scores
         super().prepare_weights(update=update)
 
     def _clear_post_train(self) -> None:
-        _scales.pop(self, None)
+        _raters.pop(self, None)
         super()._clear_post_train()
+
+    def _rate(self, batch: list[Text | None], rater: Rater) -> NDArray[np.float64]:
+        texts = [text or "" for text in batch]
+        evidence = apply_rules(rater.vocabulary.encode(texts), rater.vocabulary, rater.lexicon.trained_dimensions)
+        scores = np.column_stack([one.scores for one in evidence])
+        if any(axis.weight for axis in rater.axes):
+            token_lists = [self._telling_words(text, rater.ignored) for text in texts]
+            vectors = unit(self.infer_vectors(token_lists))
+            coverage = text_coverage(np.array(list(map(len, token_lists))), self._typical_length())
+            for column, axis in zip(scores.T, rater.axes, strict=True):
+                column[:] = blend(column, axis.polarities(vectors), axis.weight, coverage)
+        scores[[text is None for text in batch]] = np.nan
+        return np.tanh(scores)
+
+    def _telling_words(self, text: Text, ignored: set[Hashable]) -> list[Hashable]:
+        words = tokenise(text) if isinstance(text, str) else text
+        known = self.wv.key_to_index
+        return [word for word in words if word in known and word not in ignored]
+
+    def _typical_length(self) -> float:
+        return float(self.wv.expandos["count"].sum() / max(len(self.dv), 1))
+
+    def _rater(self) -> Rater:
+        lexicon = self._lexicon_to_rate_with()
+        rater = _raters.get(self)
+        if rater is None or rater.lexicon is not lexicon:
+            vocabulary = vocabulary_for(lexicon)
+            vocabulary.add_words(self.wv.index_to_key, self.wv.expandos["count"].tolist())
+            ignored = {word for word in self.wv.index_to_key if vocabulary.is_protected(word)}
+            scores = self._scores_of_every_tag(len(lexicon.trained_dimensions))
+            axes = [weighted_axis(self.dv.vectors, column, self._typical_length()) for column in scores.T]
+            rater = _raters[self] = Rater(lexicon, vocabulary, axes, ignored)
+        return rater
 
     def _training_reader(self, corpus_iterable: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         reader = self._reader(corpus_iterable, corpus_file, passes)
-        if self.lexicon is None:
+        if self.lexicon is None or len(self.dv) < FEWEST_TEXTS_PER_COORDINATE * self.vector_size:
             return reader
-        weights = word_weights(self._known_ratings(self.lexicon), self.wv.expandos["count"])
-        self._word_scores = self._scores_of_every_tag(weights.shape[1])
-        return ScoringReader(reader, weights, self._word_scores)
+        dimensions = self.lexicon.trained_dimensions
+        vocabulary = vocabulary_for(self.lexicon)
+        # Only listed words count here, since resolving every other word would slow training. -1 is the last row.
+        terms = vocabulary.listed_terms([*self.wv.index_to_key, ""])
 
-    def _known_ratings(self, lexicon: Lexicon) -> Floats:
-        words = self.wv.index_to_key
-        lemmas = english_lemmas(WordNet(), lexicon, words) if self.relations == "wordnet" else {}
-        return with_lemmas(lexicon, lexicon.ratings_for(words), lemmas)
+        def score(batch: Batch) -> NDArray[np.float64]:
+            texts = vocabulary.with_phrases(terms[batch.tokens], batch.ends)
+            return np.column_stack([evidence.scores for evidence in apply_rules(texts, vocabulary, dimensions)])
+
+        self._word_scores = self._scores_of_every_tag(len(dimensions))
+        return ScoringReader(reader, score, self._word_scores, MOST_SCORED_TOKENS / max(self.corpus_total_words, 1))
 
     def _scores_of_every_tag(self, dimensions: int) -> Floats:
         scores = np.full((len(self.dv), dimensions), np.nan, dtype=np.float32)
         if self._word_scores.shape[1] == dimensions:
             scores[: len(self._word_scores)] = self._word_scores[: len(scores)]
         return scores
-
-    def _fitted_scales(self, lexicon: Lexicon) -> tuple[Floats, list[Scale]]:
-        if (fitted := _scales.get(self)) is None:
-            ratings = self._known_ratings(lexicon)
-            columns = zip(self._scores_of_every_tag(ratings.shape[1]).T, ratings.T, strict=True)
-            # PV-DM's vectors fall into camps by other things than feeling.
-            scales = [fit_scale(self.dv.vectors, *column, may_have_camps=bool(self.sg)) for column in columns]
-            fitted = _scales[self] = word_weights(ratings, self.wv.expandos["count"]), scales
-        return fitted

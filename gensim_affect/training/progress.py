@@ -2,11 +2,39 @@
 
 import logging
 import sys
+from collections.abc import Iterator, Sized
+from itertools import chain
 from time import monotonic
+from typing import Any, TypeVar
 
 from tqdm.auto import tqdm
 
 logger = logging.getLogger(__name__)
+
+Batch = TypeVar("Batch", bound=Sized)
+
+
+def progress_bar(show: bool | None, **options: Any) -> "tqdm[Any]":
+    """A bar for a call that is often quick. It appears once the call has taken a second, and then clears itself."""
+    return tqdm(disable=_is_hidden(show), delay=0 if show else 1, leave=False, **options)
+
+
+def with_progress(batches: Iterator[Batch], show: bool | None, task: str, total: int | None) -> Iterator[Batch]:
+    """The batches of texts. The bar starts at the second, because making one takes longer than a small job."""
+    yield (first := next(batches))
+    if (second := next(batches, None)) is None:
+        return
+    with progress_bar(show, desc=task, initial=len(first), total=total, unit=" texts") as bar:
+        for batch in chain([second], batches):
+            yield batch
+            bar.update(len(batch))
+
+
+def _is_hidden(show: bool | None) -> bool | None:
+    """tqdm takes None to mean "unless on a terminal", which a notebook is not."""
+    if show is None:
+        return False if "ipykernel" in sys.modules else None
+    return not show
 
 
 class Progress:
@@ -14,10 +42,7 @@ class Progress:
         self, show: bool | None, log_every: float, task: str = "training", unit: str = "words", done: float = 0
     ) -> None:
         """With `show=None` the bar appears on a terminal or in a notebook. A resumed run has the share `done`."""
-        if show is None and "ipykernel" in sys.modules:
-            show = True
-        hide = None if show is None else not show
-        self.bar = tqdm(desc=task, unit=f" {unit}", unit_scale=True, disable=hide)
+        self.bar = tqdm(desc=task, unit=f" {unit}", unit_scale=True, disable=_is_hidden(show))
         self.task, self.unit = task, unit
         self.log_every = log_every
         self.words, self.done = 0, done

@@ -1,0 +1,57 @@
+"""Takes texts in the forms that callers hold them: strings or token lists, in a list, a Series or a table."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+BATCH_SIZE = 4_000_000  # characters, or tokens
+
+Text = str | Sequence[Hashable]
+
+
+def each_text(texts: Any) -> Iterator[Text | None]:
+    """Each text as a string or a list of tokens, or None if it is missing."""
+    import pandas as pd
+
+    if isinstance(texts, str | bytes):
+        raise ValueError("expected a list of texts, not a single string")
+    # A table's row would pass for a list of tokens, and iterating over a DataFrame gives its headings.
+    if getattr(texts, "ndim", 1) == 2 and (texts.shape[1] == 1 or hasattr(texts, "columns")):
+        if texts.shape[1] != 1:
+            raise ValueError(f"expected one column of texts, not {texts.shape[1]}")
+        texts = np.asarray(texts)[:, 0]
+    if hasattr(texts, "tolist"):
+        texts = texts.tolist()  # far quicker to iterate over than a Series
+    for row, text in enumerate(texts):
+        if isinstance(text, str):
+            yield str(text)
+        elif isinstance(text, np.ndarray):
+            yield text.tolist()
+        elif isinstance(text, Iterable) and not isinstance(text, bytes | dict):
+            yield list(getattr(text, "words", text))  # gensim's TaggedDocument has them as a field
+        elif pd.isna(text):
+            yield None
+        elif isinstance(text, int | float):  # a spreadsheet's cell that holds only "10"
+            yield str(text)
+        else:
+            raise ValueError(f"text {row} is {text!r:.40}, not a string or a list of tokens")
+
+
+def batches_of(texts: Any) -> Iterator[list[Text | None]]:
+    """`each_text` in lists of a bounded size, so that memory does not grow with the texts. No texts give one list."""
+    batch: list[Text | None] = []
+    size = 0
+    for text in each_text(texts):
+        if size >= BATCH_SIZE:
+            yield batch
+            batch = []
+            size = 0
+        batch.append(text)
+        size += len(text or "") + 1
+    yield batch
+
+
+def index_of(texts: Any) -> Any:
+    """The index of a Series or a DataFrame, for a result that has a row for each text. Otherwise None."""
+    return texts.index if hasattr(texts, "iloc") else None

@@ -1,0 +1,145 @@
+"""Finds a lexicon's phrases in texts of term ids, and the context in which each term stands."""
+
+import numpy as np
+
+from libc.stdint cimport int32_t, uint8_t, uint16_t
+
+
+cpdef enum Role:
+    PLAIN
+    NEGATOR
+    INTENSIFIER
+    DOWNTONER
+    HYPOTHETICAL
+    CONTRAST
+    CONCESSION
+    CONJUNCTION
+    COMMA  # this and the following end a clause
+    FULL_STOP  # this and the following end a sentence
+    EXCLAMATION
+    QUESTION
+
+
+cpdef enum Context:
+    NEGATED = 1
+    INTENSIFIED = 2
+    SOFTENED = 4
+    IMAGINED = 8
+    CONCEDED = 16
+    BEFORE_CONTRAST = 32
+    AFTER_CONTRAST = 64
+    EXCLAIMED = 128
+    ASKED = 256
+    EMPHASISED = 512  # left for the caller to set
+    MODIFIER = 1024  # a cue that acts on a rated word
+    LONE_NEGATOR = 2048  # a negator with no rated word in its reach
+
+
+def match_phrases(const int32_t[::1] words not None, const int32_t[::1] ends not None, dict trie not None):
+    """`words`, with the longest phrase's id in place of its first word, and -1 in place of the rest.
+
+    A node of `trie` maps a word to the next node, and None to the id of the phrase that ends there.
+    """
+    result = np.array(words)
+    cdef int32_t[::1] terms = result
+    cdef Py_ssize_t text, end, at, phrase_end, start = 0
+    cdef dict node
+    for text in range(ends.shape[0]):
+        end = min(<Py_ssize_t>ends[text], words.shape[0])
+        while start < end:
+            phrase_end = start + 1
+            node = trie
+            for at in range(start, end):
+                node = node.get(words[at])
+                if node is None:
+                    break
+                if None in node:
+                    terms[start] = node[None]
+                    phrase_end = at + 1
+            for at in range(start + 1, phrase_end):
+                terms[at] = -1
+            start = phrase_end
+    return result
+
+
+def find_contexts(
+    const uint8_t[::1] roles not None, const uint8_t[::1] is_rated not None, const int32_t[::1] ends not None,
+    int negator_reach, int modifier_reach, int hypothetical_reach,
+):
+    """The Context flags of each term. A cue reaches so many terms to its right, and never past its clause."""
+    if is_rated.shape[0] != roles.shape[0]:
+        raise ValueError("each term needs a role and a rating")
+    result = np.zeros(roles.shape[0], dtype=np.uint16)
+    cdef uint16_t[::1] contexts = result
+    cdef Reach reach = Reach(negator_reach, modifier_reach, hypothetical_reach)
+    cdef Py_ssize_t text, end, at, start = 0
+    with nogil:
+        for text in range(ends.shape[0]):
+            end = min(<Py_ssize_t>ends[text], roles.shape[0])
+            for at in range(start, end):
+                if roles[at] >= FULL_STOP or at == end - 1:
+                    mark_clauses(&roles[start], &is_rated[start], &contexts[start], at + 1 - start, reach)
+                    mark_sentence(&roles[start], &contexts[start], at + 1 - start)
+                    start = at + 1
+    return result
+
+
+cdef struct Reach:
+    int negator, modifier, hypothetical
+
+
+cdef void mark_clauses(
+    const uint8_t *roles, const uint8_t *is_rated, uint16_t *contexts, Py_ssize_t length, Reach reach,
+) noexcept nogil:
+    """Mark what the cues of one sentence do to the terms after them."""
+    cdef Py_ssize_t at, negator = -1, modifier = -1, hypothetical = -1  # where each open cue stands
+    cdef bint is_conceded = False
+    cdef uint8_t role
+    for at in range(length):
+        role = roles[at]
+        if role >= CONTRAST:
+            negator = -1
+            modifier = -1
+        if role >= COMMA or role == CONTRAST:
+            hypothetical = -1
+            is_conceded = False
+
+        if negator >= 0 and at - negator <= reach.negator:
+            contexts[at] |= NEGATED
+            if is_rated[at]:
+                contexts[negator] = contexts[negator] & ~LONE_NEGATOR | MODIFIER
+        if modifier >= 0 and at - modifier <= reach.modifier and is_rated[at]:
+            contexts[at] |= INTENSIFIED if roles[modifier] == INTENSIFIER else SOFTENED
+            contexts[modifier] |= MODIFIER
+            modifier = -1
+        if hypothetical >= 0 and at - hypothetical <= reach.hypothetical:
+            contexts[at] |= IMAGINED
+        if is_conceded:
+            contexts[at] |= CONCEDED
+
+        if role == NEGATOR:
+            negator = at
+            contexts[at] = contexts[at] & ~NEGATED | LONE_NEGATOR
+        elif role == INTENSIFIER or role == DOWNTONER:
+            modifier = at
+        elif role == HYPOTHETICAL:
+            hypothetical = at
+        elif role == CONCESSION:
+            is_conceded = True
+
+
+cdef void mark_sentence(const uint8_t *roles, uint16_t *contexts, Py_ssize_t length) noexcept nogil:
+    """Mark each side of a sentence's last contrast, and whether it is an exclamation or a question."""
+    cdef Py_ssize_t at, contrast = -1
+    for at in range(length):
+        if roles[at] == CONTRAST:
+            contrast = at
+    for at in range(length):
+        if at < contrast:
+            contexts[at] |= BEFORE_CONTRAST
+        elif contrast >= 0:
+            contexts[at] |= AFTER_CONTRAST
+        if roles[length - 1] == EXCLAMATION:
+            contexts[at] |= EXCLAIMED
+        elif roles[length - 1] == QUESTION:
+            contexts[at] |= ASKED

@@ -1,0 +1,1 @@
+"""The sentiment of texts, from tokens and plain arrays. Nothing here imports a model."""

@@ -1,0 +1,89 @@
+"""Scores texts by their rated words and the cues around them, with no corpus."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernels.contexts import Context, find_contexts
+from .vocabulary import Encoded, Vocabulary
+
+Floats = NDArray[np.float64]
+
+# These constants maximise the mean balanced accuracy on the training rows of ten labelled sets, by coordinate
+# ascent, and are rounded. Each pair is what a context multiplies praise by, and blame.
+FACTORS = {
+    Context.NEGATED: (-1.0, -1.0),
+    Context.INTENSIFIED: (1.8, 1.8),
+    Context.SOFTENED: (0.7, 0.7),
+    Context.IMAGINED: (0.3, 0.8),
+    Context.CONCEDED: (0.4, 0.4),
+    Context.BEFORE_CONTRAST: (0.4, 0.4),
+    Context.AFTER_CONTRAST: (1.25, 1.25),
+    Context.EXCLAIMED: (1.3, 1.3),
+    Context.ASKED: (0.5, 1.2),
+    Context.EMPHASISED: (1.3, 1.3),
+    Context.MODIFIER: (0.0, 0.0),  # "fucking" in "fucking great" is no blame
+}
+NEGATOR_REACH = 4  # terms
+MODIFIER_REACH = 2
+HYPOTHETICAL_REACH = 8
+FAINT = 0.15  # cues pass over a word that is rated nearer to 0 than this
+LONE_NEGATOR_RATING = -0.25  # "it didn't arrive" is a complaint
+NEGATED_BLAME = 0.35  # "not terrible" is no more praise than "not bad"
+SMOOTHING = 1.0  # keeps one faint word from giving a full score
+
+
+def _factor_table() -> Floats:
+    """A row for praise and one for blame, with a column for each combination of Context flags."""
+    combinations = np.arange(2 * max(Context))
+    table = np.ones((2, len(combinations)))
+    for flag, factors in FACTORS.items():
+        table[:, combinations & flag > 0] *= np.array(factors)[:, None]
+    return table
+
+
+FACTOR_TABLE = _factor_table()
+
+
+class Evidence(NamedTuple):
+    """What the rules find in some texts, on one dimension."""
+
+    contexts: NDArray[np.uint16]  # the Context flags of each term
+    shares: Floats  # each term's share of its text's score
+    scores: Floats  # of each text
+
+    def has(self, context: Context) -> NDArray[np.bool_]:
+        return self.contexts & np.uint16(context) > 0
+
+
+def apply_rules(texts: Encoded, vocabulary: Vocabulary, dimensions: Sequence[str]) -> list[Evidence]:
+    """The evidence on each dimension, which name the columns of the vocabulary's ratings."""
+    roles = vocabulary.roles[texts.terms]
+    ratings = np.nan_to_num(vocabulary.ratings[texts.terms].T.astype(np.float64), copy=False)
+    return [_evidence(texts, roles, values, name == "valence") for name, values in zip(dimensions, ratings, strict=True)]
+
+
+def _evidence(texts: Encoded, roles: NDArray[np.uint8], values: Floats, is_valence: bool) -> Evidence:
+    """score = sum(v) / sqrt(sum(v^2) + SMOOTHING), where v is a term's rating times the factors of its context.
+
+    The divisor is how large the sum would be if the signs were random, so long and short texts share one scale.
+    """
+    is_rated = (np.abs(values) >= FAINT).view(np.uint8)
+    contexts = find_contexts(roles, is_rated, texts.ends, NEGATOR_REACH, MODIFIER_REACH, HYPOTHETICAL_REACH)
+    contexts[texts.is_emphasised] |= np.uint16(Context.EMPHASISED)
+    if is_valence:
+        values[(contexts & np.uint16(Context.LONE_NEGATOR) > 0) & (is_rated == 0)] = LONE_NEGATOR_RATING
+
+    scored = np.flatnonzero(values)
+    values = values[scored]
+    is_negated = contexts[scored] & np.uint16(Context.NEGATED) > 0
+    values[is_negated & (values <= -FAINT)] = -NEGATED_BLAME
+    values *= FACTOR_TABLE[(values < 0).view(np.uint8), contexts[scored]]
+
+    rows = texts.ends.searchsorted(scored, side="right")
+    divisors = np.sqrt(np.bincount(rows, values**2, len(texts.ends)) + SMOOTHING)
+    shares = np.zeros(len(texts.terms))
+    shares[scored] = values / divisors[rows]
+    return Evidence(contexts, shares, np.bincount(rows, shares[scored], len(texts.ends)).astype(np.float64))

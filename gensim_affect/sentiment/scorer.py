@@ -1,0 +1,56 @@
+"""Scores texts on one dimension with no labels: rules, then self-training, then document vectors."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .documents import DocumentVectors, distil
+from .features import Floats, LinearModel, Rows, Sparse
+from .mixture import blend, mixture_axis
+from .self_training import self_train
+
+# Among the training rows of ten labelled sets, document vectors helped only large corpora of long texts.
+FEWEST_TOKENS = 300_000
+FEWEST_TOKENS_EACH = 50
+
+
+@dataclass
+class Scorer:
+    """What a corpus taught about one dimension. The rules' scores are given to it."""
+
+    naive_bayes: LinearModel
+    agreement: float  # of naive Bayes with the rules, leaving each text out
+    naive_bayes_weight: float
+    distilled: LinearModel | None  # from the document vectors
+    vector_weight: float
+
+    def scores(self, rule_scores: Floats, rows: Rows) -> Floats:
+        scores = rule_scores + self.naive_bayes.scores(rows)[:, 0]
+        if self.distilled is None:
+            return scores
+        return blend(scores, self.distilled.scores(rows)[:, 0], self.vector_weight, self.distilled.coverage(rows.X))
+
+
+class Fitted(NamedTuple):
+    scorer: Scorer
+    scores: Floats  # of the training texts, as near as can be to those of new texts
+    vectors: Floats | None
+
+
+def fit_scorer(X: Sparse, rule_scores: Floats, tokens: int, document_vectors: DocumentVectors) -> Fitted:
+    """X has the features of a corpus of so many tokens."""
+    learnt = self_train(X, rule_scores)
+    scorer = Scorer(learnt.model, learnt.agreement, learnt.weight, None, 0.0)
+    scores = rule_scores + learnt.left_out_scores
+    if tokens < max(FEWEST_TOKENS, FEWEST_TOKENS_EACH * X.shape[0]):
+        return Fitted(scorer, scores, None)
+
+    vectors = document_vectors.train(X, np.tanh(scores))
+    axis = mixture_axis(vectors, scores, tokens)
+    if axis.weight:
+        polarities = axis.polarities(vectors)
+        scorer.vector_weight = axis.weight
+        scorer.distilled = distil(X, polarities[:, None])
+        scores = blend(scores, polarities, scorer.vector_weight, scorer.distilled.coverage(X))
+    return Fitted(scorer, scores, vectors)

@@ -1,0 +1,90 @@
+"""Finds the lexicon's entry for a word that is inflected, stretched or slightly misspelt."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice, product
+from string import ascii_lowercase
+
+from ..kernels.edits import one_edit_away
+from .dictionary import english_dictionary
+
+STRETCH = re.compile(r"([^\W\d])\1\1+")
+REPEAT = re.compile(r"(.)\1+")
+LONGEST_WORD = 60  # longer tokens are left as they are
+MOST_READINGS = 16  # of a stretched word
+SHORTEST_SLIP = 5  # letters in a word with a doubled, undoubled or swapped letter
+SHORTEST_TYPO = 6  # letters in a word with any other error
+SHORTEST_STEM = 4  # letters that an inflected form shares with its entry, outside English
+LONGEST_ENDING = 2
+
+
+def unstretched(word: str) -> list[str]:
+    """What "goooood" may stand for, longest first: each stretched letter twice, or once."""
+    parts = STRETCH.split(word)  # the stretched letters are the odd parts
+    choices = [(part * 2, part) if at % 2 else (part,) for at, part in enumerate(parts)]
+    return list(map("".join, islice(product(*choices), MOST_READINGS)))
+
+
+class Speller:
+    """`entries` are a lexicon's single words. English has a dictionary, which keeps real words from being corrected."""
+
+    def __init__(self, entries: Iterable[str], is_english: bool) -> None:
+        self.is_english = is_english
+        self.entries = set(entries)
+        self.by_shape: dict[tuple[str, int], list[str]] = defaultdict(list)  # by first letter and length
+        self.by_stem: dict[str, str] = {}
+        for entry in sorted(self.entries, key=lambda entry: (len(entry), entry)):
+            self.by_shape[entry[0], len(entry)].append(entry)
+            if not is_english:
+                for stem in _stems(entry):
+                    self.by_stem.setdefault(stem, entry)
+
+    def entry_for(self, word: str, may_be_typo: bool) -> str | None:
+        """The entry that a word stands for, if it is not one itself. A name or a frequent word is no typo."""
+        if len(word) > LONGEST_WORD:
+            return None
+        if not self.is_english:
+            return next((self.by_stem[stem] for stem in _stems(word) if stem in self.by_stem), None)
+        dictionary = english_dictionary()
+        if word in dictionary.common_words:
+            return None
+        if lemma := dictionary.lemma(word):
+            return lemma if lemma in self.entries else None
+        if len(word) < SHORTEST_SLIP or not word.isalpha() or word in dictionary:
+            return None
+        return self._corrected(word, may_be_typo)
+
+    def _corrected(self, word: str, may_be_typo: bool) -> str | None:
+        """An entry one edit away (Damerau 1964). Few people mistype a word's first letter."""
+        near = []
+        for length in (len(word) + 1, len(word), len(word) - 1):
+            near += one_edit_away(word, self.by_shape.get((word[0], length), []))
+        for entry in near:
+            if _is_slip(word, entry):
+                return entry
+        if not near or not may_be_typo or len(word) < SHORTEST_TYPO:
+            return None
+        # "flght" is as near to "flight" as to "fight".
+        rivals = english_dictionary().common_words.intersection(_edits(word)) - self.entries
+        return None if rivals else near[0]
+
+
+def _is_slip(word: str, entry: str) -> bool:
+    """Whether two words, one edit apart, differ by a doubled letter or by two swapped ones."""
+    return sorted(word) == sorted(entry) or REPEAT.sub(r"\1", word) == REPEAT.sub(r"\1", entry)
+
+
+def _edits(word: str) -> Iterator[str]:
+    """Each string that deletes, inserts or replaces one letter after the first."""
+    for at in range(1, len(word) + 1):
+        head = word[:at]
+        for tail in (word[at:], word[at + 1 :]):
+            yield head + tail
+            for letter in ascii_lowercase:
+                yield head + letter + tail
+
+
+def _stems(word: str) -> list[str]:
+    shortest = max(len(word) - LONGEST_ENDING, SHORTEST_STEM)
+    return [word[:length] for length in range(len(word), shortest - 1, -1)]

@@ -1,0 +1,265 @@
+"""Numbers the words and phrases that a rater knows, and turns texts into those numbers."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, count, pairwise, repeat
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from gensim.parsing.preprocessing import STOPWORDS
+from numpy.typing import NDArray
+
+from ..corpus.texts import Text
+from ..kernels.contexts import Role, match_phrases
+from ..kernels.scanner import PUNCTUATION, Scanner
+from ..lexicon.default import group_terms
+from ..text import clean, is_symbol, make_scanner
+from .dictionary import english_dictionary
+from .spelling import STRETCH, Speller, unstretched
+
+UNKNOWN = 0  # the term of every word that the vocabulary lacks
+FREQUENT = 3  # occurrences from which a word of the corpus is taken to be spelt as it was meant
+NAME_SHARE = 0.8  # of a word's occurrences that have a capital
+PUNCTUATION_ROLES = {",": Role.COMMA, ".": Role.FULL_STOP, "!": Role.EXCLAMATION, "?": Role.QUESTION, '"': Role.PLAIN}
+
+
+class Encoded(NamedTuple):
+    """Texts end to end. A phrase of the lexicon is one term."""
+
+    terms: NDArray[np.int32]
+    ends: NDArray[np.int32]  # where each text ends in `terms`
+    is_emphasised: NDArray[np.bool_]  # written in capitals, or stretched
+    positions: NDArray[np.intp]  # of each term's first token among all the tokens
+
+    @property
+    def rows(self) -> NDArray[np.intp]:
+        """The text that each term belongs to."""
+        return np.arange(len(self.ends)).repeat(np.diff(self.ends, prepend=0))
+
+
+@dataclass
+class Vocabulary:
+    """Terms with their ratings and their roles in the rules. A term is a word, a symbol or a phrase of the lexicon."""
+
+    names: list[Hashable]
+    index: dict[Hashable, int]  # the term of each name, and of its other spellings
+    phrases: dict[Any, Any]  # the trie that `match_phrases` takes
+    symbols: list[str]  # entries, such as ":-)", that the scanner must keep whole
+    entry_words: list[str]  # the words that an inflected or misspelt word may stand for
+    ratings: NDArray[np.float32]  # a row for each term and a column for each dimension; NaN is unrated
+    roles: NDArray[np.uint8]
+    is_learnable: NDArray[np.bool_]  # whether a corpus may give the term a sentiment
+    is_english: bool  # whether English inflections, spellings and names apply
+
+    first_word: ClassVar[int] = 1 + len(PUNCTUATION)  # the terms before it are UNKNOWN and the punctuation
+
+    @classmethod
+    def of(
+        cls, entries: Sequence[Hashable], ratings: NDArray[Any], cues: Mapping[str, Role], is_english: bool
+    ) -> "Vocabulary":
+        """From a lexicon's entries, with a row of ratings each, and the words and phrases that act on others."""
+        names: list[Hashable] = ["", *PUNCTUATION]
+        index = {name: term for term, name in enumerate(names)}
+        empty: Any = np.empty(0)
+        vocabulary = cls(names, index, {}, [], [], empty, empty, empty, is_english)
+        splitter = make_scanner([])
+        entry_terms = np.array([vocabulary._add_entry(entry, splitter) for entry in entries], dtype=np.intp)
+        cue_terms = [vocabulary._add_entry(cue, splitter) for cue in cues]
+
+        # Of the entries that share a term, one in lower case wins over "Entry", and then the last.
+        order = np.argsort([entry == _folded(entry) for entry in entries], kind="stable")
+        vocabulary.ratings = np.full((len(names), ratings.shape[1]), np.nan, dtype=np.float32)
+        vocabulary.ratings[entry_terms[order]] = ratings[order]
+        vocabulary.ratings[UNKNOWN] = np.nan
+        vocabulary.roles = np.zeros(len(names), dtype=np.uint8)
+        vocabulary.roles[cue_terms] = list(cues.values())
+        vocabulary.roles[: cls.first_word] = [Role.PLAIN, *(PUNCTUATION_ROLES[mark] for mark in PUNCTUATION)]
+        words = (names[term] for term in [*entry_terms.tolist(), *cue_terms])
+        vocabulary.entry_words = [word for word in words if isinstance(word, str) and word.isalpha()]
+        vocabulary.is_learnable = np.arange(len(names)) != UNKNOWN
+        return vocabulary
+
+    @cached_property
+    def _scanner(self) -> Scanner:
+        return make_scanner(self.symbols)
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.entry_words, self.is_english)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def encode(self, texts: Iterable[Text], grow: bool = False) -> Encoded:
+        """With `grow`, new words become terms. Without it, a text's terms depend on nothing but the text."""
+        # Each distinct token is looked up once.
+        numbers: dict[Hashable, int] = defaultdict(count().__next__)
+        token_numbers = array("i")
+        token_ends = array("i")
+        split = self._scanner.split
+        for text in texts:
+            text_tokens = split(clean(text)) if isinstance(text, str) else text
+            token_numbers.extend(map(numbers.__getitem__, text_tokens))
+            token_ends.append(len(token_numbers))
+        tokens = np.asarray(token_numbers, dtype=np.int32)
+        ends = np.asarray(token_ends, dtype=np.int32)
+        if grow:
+            self.add_words(list(numbers), np.bincount(tokens).tolist())
+        words, is_emphasised = self._look_up(list(numbers))
+
+        encoded = self.with_phrases(words[tokens], ends)
+        return encoded._replace(is_emphasised=is_emphasised[tokens[encoded.positions]])
+
+    def with_phrases(self, words: NDArray[np.int32], ends: NDArray[np.int32]) -> Encoded:
+        """From the term of each token, and where each text's tokens end."""
+        terms = match_phrases(words, ends, self.phrases)
+        positions = np.flatnonzero(terms >= 0)
+        term_ends = positions.searchsorted(ends).astype(np.int32)
+        return Encoded(terms[positions], term_ends, np.zeros(len(positions), dtype=bool), positions)
+
+    def listed_terms(self, words: Sequence[Hashable]) -> NDArray[np.int32]:
+        """Each word's own term, or UNKNOWN. Nothing is corrected but the letter case."""
+        return np.fromiter(map(self.index.get, map(_lower, words), repeat(UNKNOWN)), np.int32, len(words))
+
+    def is_protected(self, word: Hashable) -> bool:
+        """Whether a word that was added names a group of people, a person or a place, and has no rating."""
+        term = self.index.get(_lower(word), UNKNOWN)
+        return term != UNKNOWN and not self.is_learnable[term]
+
+    def locate(self, text: Text) -> tuple[Encoded, str, list[tuple[int, int]]]:
+        """One text's terms, the text as it was read, and where each term starts and ends in that."""
+        spans: list[tuple[int, int]] = []
+        if isinstance(text, str):
+            shown = clean(text)
+            text = self._scanner.split(shown, spans=spans)
+        else:
+            words = list(map(str, text))
+            shown = " ".join(words)
+            starts = accumulate((len(word) + 1 for word in words), initial=0)
+            spans = [(start, start + len(word)) for word, start in zip(words, starts, strict=False)]
+        encoded = self.encode([text])
+        bounds = pairwise([*encoded.positions.tolist(), len(spans)])
+        return encoded, shown, [(spans[first][0], spans[after - 1][1]) for first, after in bounds]
+
+    def _term(self, name: Hashable) -> int:
+        if name not in self.index:
+            self.index[name] = len(self.names)
+            self.names.append(name)
+        return self.index[name]
+
+    def _add_entry(self, entry: Hashable, splitter: Scanner) -> int:
+        """Make a term for the entry, which each way of writing it will reach."""
+        name = _folded(entry)
+        if not isinstance(name, str) or name.isalpha():
+            return self._term(name)
+        if not name.strip():
+            return UNKNOWN
+        if is_symbol(name):
+            self.symbols.append(name)
+            return self._term(name)
+        # "Well-made", "well made" and gensim's "well_made" are one phrase.
+        words = splitter.split(name.replace("_", " ") if len(name) > len("o_o") else name)
+        term = self._term(" ".join(words))
+        self.index.setdefault("_".join(words), term)
+        self.index.setdefault(name, term)
+        for spelling in _spellings(words):
+            if len(spelling) == 1:
+                self.index.setdefault(spelling[0], term)
+                continue
+            node = self.phrases
+            for word in spelling:
+                node = node.setdefault(self._term(word), {})
+            node[None] = term
+        return term
+
+    def _look_up(self, tokens: list[Hashable]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+        """The term of each token, and whether it is emphasised."""
+        terms = self.listed_terms(tokens)
+        is_emphasised = np.array([isinstance(token, str) and token.isupper() for token in tokens], dtype=bool)
+        for at in np.flatnonzero(terms == UNKNOWN).tolist():
+            word = _lower(tokens[at])
+            terms[at], is_stretched = self._resolve(word, may_be_typo=word == tokens[at])
+            is_emphasised[at] |= is_stretched
+        return terms, is_emphasised
+
+    def _resolve(self, word: Hashable, may_be_typo: bool) -> tuple[int, bool]:
+        """The term that stands in for a lower-case word that has none, and whether the word is stretched."""
+        if not isinstance(word, str) or word.startswith("@"):  # a handle is a name, even "@united"
+            return UNKNOWN, False
+        if not word.isalpha():
+            word = _folded(word).removeprefix("#")
+            if word in self.index:
+                return self.index[word], False
+            word = word.removesuffix("'s")
+        is_stretched = bool(STRETCH.search(word))
+        readings = unstretched(word) if is_stretched else [word]
+        for reading in readings:
+            if reading in self.index:
+                return self.index[reading], is_stretched
+        if word in group_terms():
+            return UNKNOWN, False
+        entry = self._speller.entry_for(readings[-1], may_be_typo)
+        return self.index.get(entry, UNKNOWN), is_stretched
+
+    def add_words(self, tokens: list[Hashable], counts: list[int]) -> None:
+        """Give terms to a corpus's new words. An inflected or misspelt one starts from its entry's rating."""
+        totals: Counter[Hashable] = Counter()
+        capitalised: Counter[Hashable] = Counter()
+        lower_case = set(tokens)
+        for token, occurrences in zip(tokens, counts, strict=True):
+            word = _folded(token)
+            totals[word] += occurrences
+            if word != token:
+                capitalised[word] += occurrences
+        new_words = {}
+        for word in sorted(totals.keys() - self.index.keys(), key=str):
+            if isinstance(word, str) and (word.startswith(("@", "#")) or STRETCH.search(word)):
+                continue
+            source, _ = self._resolve(word, may_be_typo=word in lower_case and totals[word] < FREQUENT)
+            if source == UNKNOWN or totals[word] >= FREQUENT:
+                new_words[word] = source
+        sources = [*range(len(self)), *new_words.values()]
+        for word in new_words:
+            self._term(word)
+        self.ratings = self.ratings[sources]
+        self.roles = self.roles[sources]
+        self.is_learnable = np.pad(self.is_learnable, (0, len(new_words)), constant_values=True)
+        if self.is_english:
+            self._protect_names(totals, capitalised)
+
+    def _protect_names(self, totals: Counter[Hashable], capitalised: Counter[Hashable]) -> None:
+        """Keep a corpus from teaching what it thinks of a group of people, a person or a place, unless one is rated."""
+        dictionary = english_dictionary()
+        is_unrated = ~np.nan_to_num(self.ratings).any(axis=1)
+        for word, total in totals.items():
+            term = self.index.get(word, UNKNOWN)
+            if not (isinstance(word, str) and is_unrated[term]):
+                continue
+            # Capitals show that "Trump" and "China" are names, which the dictionary cannot.
+            is_capitalised = capitalised[word] >= max(NAME_SHARE * total, FREQUENT)
+            if (is_capitalised and word not in STOPWORDS and not self.roles[term]) or dictionary.is_name(word):
+                self.is_learnable[term] = False
+        for name in group_terms() & self.index.keys():
+            self.is_learnable[self.index[name]] = not is_unrated[self.index[name]]
+
+
+def _lower(word: Hashable) -> Hashable:
+    return word.lower() if isinstance(word, str) else word
+
+
+def _folded(word: Any) -> Any:
+    """In lower case, and with the accents and apostrophes that `clean` gives."""
+    if not isinstance(word, str):
+        return word
+    return word.lower() if word.isascii() else clean(word).lower()
+
+
+def _spellings(words: list[str]) -> Iterator[list[str]]:
+    """The tokens of each way to write a phrase: "don't" is also "dont", "don t" and "do n't"."""
+    yield words
+    if any(word.endswith("n't") and word != "n't" for word in words):
+        for ending in ("nt", "n t", " n't"):
+            yield " ".join(words).replace("n't", ending).split()
