@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 import regex  # `re` takes combining marks for punctuation, and so cuts Hindi or Thai words apart
 
-from .kernels.scanner import Character, Scanner
+from .kernels.scanner import Character, Scanner, may_hold_address
 from .lexicon import Lexicon
 
 LONGEST_READ = 1 << 20
@@ -31,13 +31,11 @@ CHARACTERS = {
 WORD = r"(?:[\p{L}\p{N}]\w*+(?:'[\p{L}\p{N}]\w*+)*+|\p{Extended_Pictographic}[\ufe0f\u200d\p{Emoji_Modifier}]*+)"
 WORDS = regex.compile(rf"{WORD}(?:[ -]?{WORD})*+")
 
-# Most texts have neither markup nor an address, and this is a quick way to tell.
-MAY_NEED_CLEANING = re.compile(r"[:.&<@](?:(?<!@)[/#a-zA-Z]|(?<=\w@))")
 TAG = re.compile(r"</?(?:a|b|br|div|em|font|h[1-6]|hr|i|img|li|ol|p|span|strong|u|ul)(?:\s[^<>]{0,2000})?/?>", re.I)
 ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,31};)")  # exports often escape twice
 ADDRESS = re.compile(
     r"""
-    \b(?:https?://|ftp://|www\.)[^\s<>"]*[^\s<>".,!?)]
+    (?:https?://|\bftp://|\bwww\.)[^\s<>"]*[^\s<>".,!?)]
     | (?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+                         # e-mail
     | (?<![\w.-])(?:[\w-]{1,63}\.){1,4}(?:(?:com|org|net|gov|edu|io|co\.uk)\b(?:/\S*)?   # a bare domain
                                           | (?:ly|co|be|gl)/\S+)                      # a shortened link
@@ -48,9 +46,11 @@ ADDRESS = re.compile(
 
 def clean(text: str) -> str:
     """The text without HTML, web addresses or e-mail addresses, and with one form of each accent and apostrophe."""
-    if MAY_NEED_CLEANING.search(text):
+    if "&" in text:
         text = ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
+    if "<" in text:
         text = TAG.sub(" ", text)
+    if may_hold_address(text):
         text = ADDRESS.sub(" ", text)
     if not text.isascii():
         text = normalize("NFC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")

@@ -32,6 +32,7 @@ class Context(IntEnum):
     ASKED = 512
     LONE_NEGATOR = 1024
     MODIFIER = 2048
+    LOOSELY_NEGATED = 4096
     EMPHASISED = 4096
 
 def match_phrases(words: NDArray[np.int32], ends: NDArray[np.int32], trie: dict[Any, Any]) -> NDArray[np.int32]: ...
@@ -40,6 +41,7 @@ def find_contexts(
     is_rated: NDArray[np.uint8],
     ends: NDArray[np.int32],
     negator_reach: int,
+    close_reach: int,
     modifier_reach: int,
     hypothetical_reach: int,
 ) -> NDArray[np.uint16]: ...

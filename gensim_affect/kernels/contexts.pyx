@@ -3,6 +3,10 @@
 import numpy as np
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t
+from libc.string cimport memset
+
+cdef enum:
+    OPENERS = 16384  # a power of two
 
 
 cpdef enum Role:
@@ -33,6 +37,7 @@ cpdef enum Context:
     EMPHASISED = 512  # left for the caller to set
     MODIFIER = 1024  # a cue that acts on a rated word
     LONE_NEGATOR = 2048  # a negator with no rated word in its reach
+    LOOSELY_NEGATED = 4096  # negated, but from afar or past another rated word
 
 
 def match_phrases(const int32_t[::1] words not None, const int32_t[::1] ends not None, dict trie not None):
@@ -44,9 +49,18 @@ def match_phrases(const int32_t[::1] words not None, const int32_t[::1] ends not
     cdef int32_t[::1] terms = result
     cdef Py_ssize_t text, end, at, phrase_end, start = 0
     cdef dict node
+    cdef int32_t first
+    # Few words open a phrase, and this table rules the others out faster than the trie would.
+    cdef uint8_t may_open[OPENERS]
+    memset(may_open, 0, OPENERS)
+    for first in trie:
+        may_open[first & (OPENERS - 1)] = True
     for text in range(ends.shape[0]):
         end = min(<Py_ssize_t>ends[text], words.shape[0])
         while start < end:
+            if not may_open[words[start] & (OPENERS - 1)]:
+                start += 1
+                continue
             phrase_end = start + 1
             node = trie
             for at in range(start, end):
@@ -64,14 +78,14 @@ def match_phrases(const int32_t[::1] words not None, const int32_t[::1] ends not
 
 def find_contexts(
     const uint8_t[::1] roles not None, const uint8_t[::1] is_rated not None, const int32_t[::1] ends not None,
-    int negator_reach, int modifier_reach, int hypothetical_reach,
+    int negator_reach, int close_reach, int modifier_reach, int hypothetical_reach,
 ):
     """The Context flags of each term. A cue reaches so many terms to its right, and never past its clause."""
     if is_rated.shape[0] != roles.shape[0]:
         raise ValueError("each term needs a role and a rating")
     result = np.zeros(roles.shape[0], dtype=np.uint16)
     cdef uint16_t[::1] contexts = result
-    cdef Reach reach = Reach(negator_reach, modifier_reach, hypothetical_reach)
+    cdef Reach reach = Reach(negator_reach, close_reach, modifier_reach, hypothetical_reach)
     cdef Py_ssize_t text, end, at, start = 0
     with nogil:
         for text in range(ends.shape[0]):
@@ -85,7 +99,7 @@ def find_contexts(
 
 
 cdef struct Reach:
-    int negator, modifier, hypothetical
+    int negator, close_negator, modifier, hypothetical
 
 
 cdef void mark_clauses(
@@ -106,7 +120,9 @@ cdef void mark_clauses(
 
         if negator >= 0 and at - negator <= reach.negator:
             contexts[at] |= NEGATED
-            if is_rated[at]:
+            if at - negator > reach.close_negator or contexts[negator] & MODIFIER:
+                contexts[at] |= LOOSELY_NEGATED
+            if is_rated[at] and role != INTENSIFIER:
                 contexts[negator] = contexts[negator] & ~LONE_NEGATOR | MODIFIER
         if modifier >= 0 and at - modifier <= reach.modifier and is_rated[at]:
             contexts[at] |= INTENSIFIED if roles[modifier] == INTENSIFIER else SOFTENED
@@ -119,7 +135,7 @@ cdef void mark_clauses(
 
         if role == NEGATOR:
             negator = at
-            contexts[at] = contexts[at] & ~NEGATED | LONE_NEGATOR
+            contexts[at] = contexts[at] & ~(NEGATED | LOOSELY_NEGATED) | LONE_NEGATOR
         elif role == INTENSIFIER or role == DOWNTONER:
             modifier = at
         elif role == HYPOTHETICAL:

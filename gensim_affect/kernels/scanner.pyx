@@ -46,6 +46,20 @@ cdef inline int ascii_slot(Py_UCS4 character) noexcept:
     return min(<int>character, ASCII_SIZE - 1)
 
 
+def may_hold_address(str string not None):
+    """Whether the text has "://", or a "." or "@" within a word. Most do not, and this is quicker than a pattern."""
+    cdef Text text = Text(PyUnicode_DATA(string), PyUnicode_KIND(string), len(string))
+    cdef Py_ssize_t at
+    cdef Py_UCS4 character
+    for at in range(1, text.length - 1):
+        character = character_at(&text, at)
+        if character == ":" and character_at(&text, at + 1) == "/":
+            return True
+        if character in ".@" and character_at(&text, at - 1) not in " ." and character_at(&text, at + 1).isalnum():
+            return True
+    return False
+
+
 @cython.final
 cdef class Scanner:
     """`classify` gives a character's class. `symbols` are lower-case strings to keep whole, such as ":-)" and "j/k"."""

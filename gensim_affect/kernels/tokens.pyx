@@ -231,3 +231,29 @@ def append_ids(array.array ids not None, text, dict index not None):
         number = PyDict_GetItemWithError(index, word)
         id_or_unknown = <object>number if number else -1
         array.extend_buffer(ids, <char *>&id_or_unknown, 1)
+
+
+def append_numbers(array.array ids not None, text, dict numbers not None):
+    """As `append_ids`, but a word that `numbers` lacks is added to it with the next number."""
+    if ids.typecode != "i":
+        raise TypeError("ids must be an array of type 'i'")
+    cdef PyObject *known
+    cdef int number
+    for word in text:
+        known = PyDict_GetItemWithError(numbers, word)
+        if known:
+            number = <object>known
+        else:
+            number = len(numbers)
+            numbers[word] = number
+        array.extend_buffer(ids, <char *>&number, 1)
+
+
+def lower_case(tokens):
+    """A list of the tokens, with those that are strings in lower case."""
+    return [token.lower() if isinstance(token, str) else token for token in tokens]
+
+
+def in_capitals(list tokens not None):
+    """Whether each token is a string in capitals."""
+    return np.array([isinstance(token, str) and token.isupper() for token in tokens], dtype=bool)

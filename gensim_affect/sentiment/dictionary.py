@@ -1,10 +1,11 @@
 """What English words there are: which are names, and which are forms of others."""
 
+from collections.abc import Set
 from functools import cache
 
 from gensim.parsing.preprocessing import STOPWORDS
 
-from ..lexicon.wordnet import WordNet
+from ..lexicon.wordnet import INFLECTIONS, WordNet
 
 
 class Dictionary:
@@ -24,6 +25,13 @@ class Dictionary:
         if word in self.common_words:
             return None
         return next((lemma for lemma in self._wordnet.lemmas(word) if lemma in self.common_words), None)
+
+    def possible_inflections(self, lemmas: Set[str]) -> set[str]:
+        """Every word whose lemma may be one of these, among much that is no word. It saves most calls of `lemma`."""
+        forms = {form for form, found in self._wordnet.irregular.items() if not lemmas.isdisjoint(found)}
+        for ending, stem_end, _ in INFLECTIONS:
+            forms.update(lemma.removesuffix(stem_end) + ending for lemma in lemmas if lemma.endswith(stem_end))
+        return forms
 
     def is_name(self, word: str) -> bool:
         """Whether the word only ever names a person, a people, a faith, a place or a date."""

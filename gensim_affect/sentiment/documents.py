@@ -21,7 +21,19 @@ from .features import Floats, LinearModel, Sparse
 from .linear import fit_ridge, log_count_ratios, naive_bayes_scales
 
 # Chosen on IMDB's training and unlabelled reviews, with 8,000 training reviews of other films held out.
-P = dict(size=32, epochs=10, alpha=0.025, cos=6, neg=5, minc=5, keep=0.1, slope=4.0, kprior=8.0, dprior=2.0, dpen=0.7)
+SIZE = 32  # 96 was no better
+EPOCHS = 10
+ALPHA = 0.025
+MIN_ALPHA = 0.0001
+COSINE_SCALE = 6
+NEGATIVE = 5
+FEWEST_TEXTS = 5  # that have a feature, for it to be trained on
+LEAST_KEPT = 0.1
+KEEP_SLOPE = 4.0
+SECOND_KEEP_SLOPE = 2.5  # sharper polarities give larger log-count ratios
+KEEP_PRIOR = 6.0  # pseudo-texts in those ratios
+DISTILLING_PRIOR = 2.0
+DISTILLING_PENALTY = 0.7
 NOISE_EXPONENT = 0.75
 BATCH_TEXTS = 100
 
@@ -32,35 +44,34 @@ class DocumentVectors:
     workers: int
     progress: bool | None
 
-    def train(self, X: Sparse, polarities: Floats) -> Floats:
+    def train(self, X: Sparse, polarities: Floats, keep_slope: float = KEEP_SLOPE) -> Floats:
         """A unit vector for each row of X: DBOW with a cosine score (Thongtan & Phienthrakul 2019).
 
         A feature whose log-count ratio under the texts' `polarities` is h is kept with the chance
-        min(1, LEAST_KEPT * exp(KEEP_SLOPE * |h|)), so the vectors spend their room on sentiment and not on topic.
+        min(1, LEAST_KEPT * exp(keep_slope * |h|)), so the vectors spend their room on sentiment and not on topic.
         Bingyu & Arefyev (2022) sample so with true labels.
         """
         counts = X.sum(axis=0)
-        ratios = log_count_ratios(X, polarities, P["kprior"]).astype(np.float64)
-        chances = np.minimum(1, P["keep"] * np.exp(P["slope"] * np.abs(ratios)))
+        ratios = log_count_ratios(X, polarities, KEEP_PRIOR).astype(np.float64)
+        chances = np.minimum(1, LEAST_KEPT * np.exp(keep_slope * np.abs(ratios)))
         # The kernel draws noise fastest from a sorted vocabulary that has few distinct frequencies.
-        frequencies = np.ceil(counts * chances) * (counts >= P["minc"])
+        frequencies = np.ceil(counts * chances) * (counts >= FEWEST_TEXTS)
         columns = np.argsort(-frequencies, kind="stable")[: np.count_nonzero(frequencies)]
         return self._fit(X[:, columns], chances[columns], frequencies[columns])
 
     def _fit(self, X: Sparse, chances: Floats, frequencies: Floats) -> Floats:
-        size = P["size"]
         rng = np.random.default_rng(self.seed)
-        vectors = rng.uniform(-1 / size, 1 / size, (X.shape[0], size)).astype(np.float32)
-        targets = NegativeSampling(np.zeros((X.shape[1], size), np.float32), frequencies**NOISE_EXPONENT, P["neg"])
-        targets.cosine_scale = P["cos"]
+        vectors = rng.uniform(-1 / SIZE, 1 / SIZE, (X.shape[0], SIZE)).astype(np.float32)
+        targets = NegativeSampling(np.zeros((X.shape[1], SIZE), np.float32), frequencies**NOISE_EXPONENT, NEGATIVE)
+        targets.cosine_scale = COSINE_SCALE
         sampler = Sampler((chances * np.iinfo(np.uint32).max).astype(np.uint32), 1, window=0, shrink=False)
-        no_words = Rows(np.zeros((1, size), np.float32))  # DBOW has no input vectors but the documents'
+        no_words = Rows(np.zeros((1, SIZE), np.float32))  # DBOW has no input vectors but the documents'
 
         progress = Progress(self.progress, 10, "document vectors", "n-grams")
         with Workers(self.workers) as workers, closing(progress):
-            for epoch in range(P["epochs"]):
+            for epoch in range(EPOCHS):
                 trainer = Trainer(WindowKernel(no_words, sampler, [targets], "apart"), ["corpus"], Rows(vectors))
-                schedule = Schedule(epoch, P["epochs"], P["alpha"], 0.0001, X.shape[0], None)
+                schedule = Schedule(epoch, EPOCHS, ALPHA, MIN_ALPHA, X.shape[0], None)
                 # Exports are often sorted by their label, and the vectors would learn that order.
                 batches = _batches(X, rng.permutation(X.shape[0]).astype(np.int32))
                 run_epoch(trainer, [vectors], batches, schedule, int(rng.integers(2**62)), workers, progress)
@@ -90,4 +101,4 @@ def distil(X: Sparse, Y: Floats) -> LinearModel:
 
     It errs no more than the vectors that gave Y, needs no inference, and its scores split exactly over a text's words.
     """
-    return fit_ridge(X, Y, naive_bayes_scales(X, Y, P["dprior"]), P["dpen"])
+    return fit_ridge(X, Y, naive_bayes_scales(X, Y, DISTILLING_PRIOR), DISTILLING_PENALTY)

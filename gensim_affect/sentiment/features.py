@@ -54,19 +54,17 @@ class Ngrams:
 
     def columns(self, texts: Encoded, is_negated: NDArray[np.bool_]) -> NDArray[np.int32]:
         """A row for each term, with the column of the n-gram of each length that starts there, or -1."""
-        columns = np.column_stack(self._index.numbers(self._batch(texts)))
-        is_known = columns >= 0
-        columns[:, 0] += is_negated * np.int32(len(self.is_learnable))
-        columns[:, 1:] += self.first_ngram
-        columns[~is_known] = -1
-        return columns
+        terms, *ngrams = self._index.numbers(self._batch(texts))
+        terms += (is_negated & (terms >= 0)) * np.int32(len(self.is_learnable))
+        for numbers in ngrams:
+            numbers += (numbers >= 0) * np.int32(self.first_ngram)
+        return np.column_stack([terms, *ngrams])
 
     def matrix(self, columns: NDArray[np.int32], ends: NDArray[np.int32]) -> Sparse:
         """A row for each text, with 1 for each feature that it has, however often."""
-        is_known = columns.ravel() >= 0
-        known_before = np.concatenate([[0], is_known], dtype=np.int32).cumsum(dtype=np.int32)
-        starts = known_before[np.concatenate([[0], ends]) * LONGEST_NGRAM]
-        indices = columns.ravel()[is_known]
+        known = np.flatnonzero(columns >= 0)
+        starts = known.searchsorted(np.concatenate([[0], ends]) * LONGEST_NGRAM).astype(np.int32)
+        indices = columns.ravel()[known]
         shape = (len(ends), self.first_ngram + len(self.keys))
         X = csr_array((np.ones(len(indices), np.float32), indices, starts), shape=shape)
         X.sum_duplicates()

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from gensim.parsing.preprocessing import STOPWORDS
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
@@ -59,12 +58,15 @@ class FieldLexicon:
         for dimension, evidence in enumerate(corpus.evidence):
             of_terms = _term_counts(corpus.texts, evidence, scores[:, dimension], containment)
             of_phrases = class_counts(corpus.X, np.tanh(scores[:, dimension]))
-            both = Counts(*(np.concatenate([terms, ngrams[columns]]) for terms, ngrams in zip(of_terms, of_phrases, strict=True)))
+            both = Counts(
+                *(np.concatenate([terms, ngrams[columns]]) for terms, ngrams in zip(of_terms, of_phrases, strict=True))
+            )
             trust = max(model.scorers[dimension].agreement, LEAST_TRUST)
             ratings[:, dimension] = _field_ratings(general[:, dimension], both, positive_share(*of_terms), trust)
 
         is_unrated = ~(np.abs(general) >= FAINT).any(axis=1)
-        ratings[is_unrated & np.array(list(map(_is_function_word, words)))] *= FUNCTION_WORD_SHARE
+        is_content = np.pad(vocabulary.is_content(), (0, len(phrases)), constant_values=True)
+        ratings[is_unrated & ~is_content] *= FUNCTION_WORD_SHARE
         ratings[np.flatnonzero(~model.ngrams.is_learnable)] = 0
         is_listed = counts >= np.clip(len(corpus.texts.terms) // TERMS_PER_OCCURRENCE, 1, FEWEST_OCCURRENCES)
         is_listed[: vocabulary.first_word] = False
@@ -126,7 +128,7 @@ def _candidate_phrases(vocabulary: Vocabulary, ngrams: Ngrams, text_counts: Floa
     """Frequent n-grams of unrated words, which start and end with a word of content, and their columns."""
     is_plain = (np.abs(np.nan_to_num(vocabulary.ratings)) < FAINT).all(axis=1)
     is_plain[: vocabulary.first_word] = False
-    is_content = is_plain & ~np.array(list(map(_is_function_word, vocabulary.names)))
+    is_content = is_plain & vocabulary.is_content()
     may_start = is_content | (vocabulary.roles == Role.NEGATOR)
 
     columns = np.flatnonzero(text_counts >= FEWEST_PHRASE_TEXTS)
@@ -139,7 +141,3 @@ def _candidate_phrases(vocabulary: Vocabulary, ngrams: Ngrams, text_counts: Floa
         if phrase not in vocabulary.index:
             found[phrase] = column
     return list(found), list(found.values())
-
-
-def _is_function_word(word: Hashable) -> bool:
-    return not isinstance(word, str) or word in STOPWORDS or len(word) < 2 or "'" in word or word[0].isdigit()

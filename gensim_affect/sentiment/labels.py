@@ -18,7 +18,7 @@ MOST_CLASSES = 100
 LEAST_CORRELATION = 0.5  # with the scores that need no labels, for labels to count as sentiment
 
 # Chosen for the best macro-F1 on the training rows of five sets that have neutral texts.
-NEUTRAL_BAND = 0.27  # a score nearer to 0 than this is neutral
+NEUTRAL_BAND = 0.28  # a score nearer to 0 than this is neutral
 LOGIT_SLOPE = 2.5
 
 
@@ -123,7 +123,9 @@ def describe(y: NDArray[Any], is_classes: bool, scores: Floats) -> Classes | Num
         raise ValueError(f"every label is {distinct.pop()!r}: label some texts of another kind too, or give no labels")
     if not is_classes:
         agreement = correlation(y.astype(np.float64), scores)
-        return Numbers(float(y.min()), float(y.max()), float(np.sign(agreement) * (abs(agreement) >= LEAST_CORRELATION)))
+        return Numbers(
+            float(y.min()), float(y.max()), float(np.sign(agreement) * (abs(agreement) >= LEAST_CORRELATION))
+        )
     if len(distinct) > MOST_CLASSES:
         raise ValueError(f"the labels have {len(distinct):,} classes, and the limit is {MOST_CLASSES}")
 

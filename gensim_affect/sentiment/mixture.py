@@ -19,7 +19,7 @@ SMALLEST_COMPONENT = 0.05
 LEAST_AGREEMENT = 0.6
 SEPARATIONS = (3.7, 6.0)  # mean absolute log odds, between which trust grows from none to full
 TOKENS_PER_WEIGHT = 300_000  # of the corpus, for each unit of weight that a fully trusted axis has
-LARGEST_WEIGHT = 16.0
+LARGEST_WEIGHT = 64.0
 SCORE_RATIO = 0.6  # the typical size of a polarity, over that of a score
 
 
@@ -35,8 +35,8 @@ class Axis(NamedTuple):
         return np.asarray((vectors * self.direction).sum(axis=1) + self.offset)
 
     def polarities(self, vectors: Floats) -> Floats:
-        """P(positive) - P(negative), had the two been equally common."""
-        return np.tanh(self.log_odds(vectors) / 2)
+        """From -1 to 1. They are softer than P(positive) - P(negative), which would lose how sure each text is."""
+        return np.tanh(self.log_odds(vectors) / 4)
 
 
 class Discriminant:

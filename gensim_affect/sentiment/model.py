@@ -13,6 +13,7 @@ from .features import Floats, Ngrams, Rows, Sparse, TermRows, TextRows
 from .labels import Classes, Numbers, describe
 from .rules import Evidence, apply_rules
 from .scorer import Scorer, fit_scorer
+from .self_training import feature_shares
 from .supervision import Stack, fit_stack, prior_stack
 from .vocabulary import Encoded, Vocabulary
 
@@ -79,7 +80,10 @@ class SentimentModel:
     ) -> Floats:
         """Learn from a corpus, of which the rows `labelled` have the labels y. Returns the corpus's own scores."""
         tokens = len(corpus.texts.terms)
-        fitted = [fit_scorer(corpus.X, evidence.scores, tokens, document_vectors) for evidence in corpus.evidence]
+        shares = feature_shares(self.ngrams, self.vocabulary.is_content())
+        fitted = [
+            fit_scorer(corpus.X, shares, evidence.scores, tokens, document_vectors) for evidence in corpus.evidence
+        ]
         self.scorers = [one.scorer for one in fitted]
         scores = np.column_stack([one.scores for one in fitted])
         on_step()

@@ -15,6 +15,7 @@ Floats = NDArray[np.float64]
 # ascent, and are rounded. Each pair is what a context multiplies praise by, and blame.
 FACTORS = {
     Context.NEGATED: (-1.0, -1.0),
+    Context.LOOSELY_NEGATED: (1.0, 0.0),  # "no reply to my complaint" is no praise
     Context.INTENSIFIED: (1.8, 1.8),
     Context.SOFTENED: (0.7, 0.7),
     Context.IMAGINED: (0.3, 0.8),
@@ -27,11 +28,13 @@ FACTORS = {
     Context.MODIFIER: (0.0, 0.0),  # "fucking" in "fucking great" is no blame
 }
 NEGATOR_REACH = 4  # terms
+CLOSE_REACH = 3
 MODIFIER_REACH = 2
 HYPOTHETICAL_REACH = 8
 FAINT = 0.15  # cues pass over a word that is rated nearer to 0 than this
-LONE_NEGATOR_RATING = -0.25  # "it didn't arrive" is a complaint
-NEGATED_BLAME = 0.35  # "not terrible" is no more praise than "not bad"
+LONE_NEGATOR_RATING = -0.28  # "it didn't arrive" is a complaint
+NEGATED_BLAME = 0.4  # "not terrible" is no more praise than "not bad"
+MILD = 0.3  # milder blame counts for nothing when negated: "I can't log in anymore"
 SMOOTHING = 1.0  # keeps one faint word from giving a full score
 
 
@@ -62,7 +65,9 @@ def apply_rules(texts: Encoded, vocabulary: Vocabulary, dimensions: Sequence[str
     """The evidence on each dimension, which name the columns of the vocabulary's ratings."""
     roles = vocabulary.roles[texts.terms]
     ratings = np.nan_to_num(vocabulary.ratings[texts.terms].T.astype(np.float64), copy=False)
-    return [_evidence(texts, roles, values, name == "valence") for name, values in zip(dimensions, ratings, strict=True)]
+    return [
+        _evidence(texts, roles, values, name == "valence") for name, values in zip(dimensions, ratings, strict=True)
+    ]
 
 
 def _evidence(texts: Encoded, roles: NDArray[np.uint8], values: Floats, is_valence: bool) -> Evidence:
@@ -71,7 +76,9 @@ def _evidence(texts: Encoded, roles: NDArray[np.uint8], values: Floats, is_valen
     The divisor is how large the sum would be if the signs were random, so long and short texts share one scale.
     """
     is_rated = (np.abs(values) >= FAINT).view(np.uint8)
-    contexts = find_contexts(roles, is_rated, texts.ends, NEGATOR_REACH, MODIFIER_REACH, HYPOTHETICAL_REACH)
+    contexts = find_contexts(
+        roles, is_rated, texts.ends, NEGATOR_REACH, CLOSE_REACH, MODIFIER_REACH, HYPOTHETICAL_REACH
+    )
     contexts[texts.is_emphasised] |= np.uint16(Context.EMPHASISED)
     if is_valence:
         values[(contexts & np.uint16(Context.LONE_NEGATOR) > 0) & (is_rated == 0)] = LONE_NEGATOR_RATING
@@ -79,7 +86,8 @@ def _evidence(texts: Encoded, roles: NDArray[np.uint8], values: Floats, is_valen
     scored = np.flatnonzero(values)
     values = values[scored]
     is_negated = contexts[scored] & np.uint16(Context.NEGATED) > 0
-    values[is_negated & (values <= -FAINT)] = -NEGATED_BLAME
+    is_negated_blame = is_negated & (values < 0)
+    values[is_negated_blame] = -NEGATED_BLAME * (values[is_negated_blame] <= -MILD)
     values *= FACTOR_TABLE[(values < 0).view(np.uint8), contexts[scored]]
 
     rows = texts.ends.searchsorted(scored, side="right")

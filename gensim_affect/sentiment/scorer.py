@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .documents import DocumentVectors, distil
+from ..propagation.space import unit
+from .documents import SECOND_KEEP_SLOPE, DocumentVectors, distil
 from .features import Floats, LinearModel, Rows, Sparse
 from .mixture import blend, mixture_axis
 from .self_training import self_train
@@ -38,9 +39,11 @@ class Fitted(NamedTuple):
     vectors: Floats | None
 
 
-def fit_scorer(X: Sparse, rule_scores: Floats, tokens: int, document_vectors: DocumentVectors) -> Fitted:
-    """X has the features of a corpus of so many tokens."""
-    learnt = self_train(X, rule_scores)
+def fit_scorer(
+    X: Sparse, shares: Floats, rule_scores: Floats, tokens: int, document_vectors: DocumentVectors
+) -> Fitted:
+    """X has the features of a corpus of so many tokens, and `shares` are their `feature_shares`."""
+    learnt = self_train(X, shares, rule_scores)
     scorer = Scorer(learnt.model, learnt.agreement, learnt.weight, None, 0.0)
     scores = rule_scores + learnt.left_out_scores
     if tokens < max(FEWEST_TOKENS, FEWEST_TOKENS_EACH * X.shape[0]):
@@ -48,6 +51,11 @@ def fit_scorer(X: Sparse, rule_scores: Floats, tokens: int, document_vectors: Do
 
     vectors = document_vectors.train(X, np.tanh(scores))
     axis = mixture_axis(vectors, scores, tokens)
+    if axis.weight:
+        # The vectors now know the telling n-grams better than naive Bayes did, so a second set samples by them.
+        second = document_vectors.train(X, axis.polarities(vectors), keep_slope=SECOND_KEEP_SLOPE)
+        vectors = unit(np.hstack([vectors, second]))
+        axis = mixture_axis(vectors, scores, tokens)
     if axis.weight:
         polarities = axis.polarities(vectors)
         scorer.vector_weight = axis.weight

@@ -1,12 +1,11 @@
 """Finds the lexicon's entry for a word that is inflected, stretched or slightly misspelt."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice, product
 from string import ascii_lowercase
 
-from ..kernels.edits import one_edit_away
+from ..kernels.edits import EditIndex, suspects
 from .dictionary import english_dictionary
 
 STRETCH = re.compile(r"([^\W\d])\1\1+")
@@ -14,6 +13,7 @@ REPEAT = re.compile(r"(.)\1+")
 LONGEST_WORD = 60  # longer tokens are left as they are
 MOST_READINGS = 16  # of a stretched word
 SHORTEST_SLIP = 5  # letters in a word with a doubled, undoubled or swapped letter
+SHORTEST_SLIP_IN_NAME = 7  # the same, for a capitalised or frequent word
 SHORTEST_TYPO = 6  # letters in a word with any other error
 SHORTEST_STEM = 4  # letters that an inflected form shares with its entry, outside English
 LONGEST_ENDING = 2
@@ -31,14 +31,18 @@ class Speller:
 
     def __init__(self, entries: Iterable[str], is_english: bool) -> None:
         self.is_english = is_english
-        self.entries = set(entries)
-        self.by_shape: dict[tuple[str, int], list[str]] = defaultdict(list)  # by first letter and length
-        self.by_stem: dict[str, str] = {}
-        for entry in sorted(self.entries, key=lambda entry: (len(entry), entry)):
-            self.by_shape[entry[0], len(entry)].append(entry)
-            if not is_english:
-                for stem in _stems(entry):
-                    self.by_stem.setdefault(stem, entry)
+        self.entries = {entry for entry in entries if len(entry) <= LONGEST_WORD}
+        shortest_first = sorted(sorted(self.entries), key=len)
+        if is_english:
+            self.real_words = english_dictionary().common_words
+            self.inflections = english_dictionary().possible_inflections(self.entries)
+            self.edits = EditIndex(shortest_first)
+        else:
+            self.by_stem = {stem: entry for entry in reversed(shortest_first) for stem in _stems(entry)}
+
+    def worth_trying(self, words: list[Hashable], rows: list[int]) -> list[int]:
+        """Those of `rows` whose lower-case word may stand for an entry. It quickly rules out most unlisted words."""
+        return suspects(words, rows, self.real_words, self.inflections, self.edits) if self.is_english else rows
 
     def entry_for(self, word: str, may_be_typo: bool) -> str | None:
         """The entry that a word stands for, if it is not one itself. A name or a frequent word is no typo."""
@@ -46,24 +50,23 @@ class Speller:
             return None
         if not self.is_english:
             return next((self.by_stem[stem] for stem in _stems(word) if stem in self.by_stem), None)
-        dictionary = english_dictionary()
-        if word in dictionary.common_words:
-            return None
-        if lemma := dictionary.lemma(word):
+        if word in self.inflections and (lemma := english_dictionary().lemma(word)):
             return lemma if lemma in self.entries else None
-        if len(word) < SHORTEST_SLIP or not word.isalpha() or word in dictionary:
+        if len(word) < SHORTEST_SLIP or not word.isalpha():
             return None
         return self._corrected(word, may_be_typo)
 
     def _corrected(self, word: str, may_be_typo: bool) -> str | None:
         """An entry one edit away (Damerau 1964). Few people mistype a word's first letter."""
-        near = []
-        for length in (len(word) + 1, len(word), len(word) - 1):
-            near += one_edit_away(word, self.by_shape.get((word[0], length), []))
-        for entry in near:
-            if _is_slip(word, entry):
-                return entry
-        if not near or not may_be_typo or len(word) < SHORTEST_TYPO:
+        near = self.edits.near(word)
+        if not near or word in english_dictionary():
+            return None
+        # "Greta" and "Palin" are no slips for "great" and "plain", but "Terible" is one.
+        if may_be_typo or len(word) >= SHORTEST_SLIP_IN_NAME:
+            for entry in near:
+                if _is_slip(word, entry):
+                    return entry
+        if not may_be_typo or len(word) < SHORTEST_TYPO:
             return None
         # "flght" is as near to "flight" as to "fight".
         rivals = english_dictionary().common_words.intersection(_edits(word)) - self.entries

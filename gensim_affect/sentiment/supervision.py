@@ -1,21 +1,26 @@
 """Learns the user's labels, by stacking sparse models on top of the scores that need no labels."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
 
 from .documents import distil
 from .features import FeatureRows, Floats, LinearModel, Rows, Sparse
 from .labels import Classes, Numbers
 from .linear import fit_ridge, naive_bayes_scales
 
-Q = dict(folds=5, tpen=1.0, npen=1.0, nprior=2.0, pen=1.0, bal=0.5, vpen=1.0, ex=1.0, ipen=1.0, npen2=1.0)
+# Chosen for the best mean macro-F1 on the training rows of nine sets, each with from 10 labels to all.
+FOLDS = 5
+PENALTY = 1.0  # of the experts
+NAIVE_BAYES_PRIOR = 2.0
+VECTORS_C = 3.0
+EXPERTS_PRIOR = 1.0  # their total weight before any label is seen
+PRIOR_STRENGTH = 3.0
+BALANCING = 0.5  # classes are weighted by their frequency to the minus this power
 
 
 @dataclass
@@ -55,70 +60,78 @@ def fit_stack(
     The top model sees each expert's out-of-fold scores, so it trusts an expert only as far as the labels bear it out.
     It is drawn towards the prior, so that a few labels refine the ratings that need none, and cannot wreck them.
     """
-    # The experts learn centred targets. With two classes, one column says it all.
-    targets = Y - Y.mean(axis=0)
-    decoder = np.eye(Y.shape[1])
-    if isinstance(labels, Classes):
-        targets *= 2
-    if Y.shape[1] == 2:
-        targets = targets[:, 1:]
-        decoder = np.array([[-1.0, 1.0]])
-    folds = np.lexsort(Y.T).argsort() % Q["folds"]  # stratified
-
-    X_labelled = X[labelled]
-    idf = np.log((X.shape[0] + 1) / (X.sum(axis=0) + 1)) + 1
-    experts = []
-    inputs = [signals[labelled]]
-    for fit in (partial(fit_ridge, scales=idf, penalty=Q["tpen"]), _fit_nb_ridge):
-        experts.append(fit(X_labelled, targets))
-        inputs.append(_out_of_fold(partial(_predict_sparse, fit), X_labelled, targets, folds))
-    if vectors is not None:
-        experts.append(distil(X, _predict_dense(vectors[labelled], targets, vectors)))
-        inputs.append(_out_of_fold(_predict_dense, vectors[labelled], targets, folds))
+    experts = _Experts(X, vectors, labelled, Y, is_classes=isinstance(labels, Classes))
+    folds = np.lexsort(Y.T).argsort() % FOLDS  # stratified
+    models = experts.fit(np.ones(len(Y), dtype=bool))
+    out_of_fold = np.zeros((len(Y), len(models) * len(experts.decoder)))
+    for fold in np.unique(folds):
+        held_out = FeatureRows(X[labelled[folds == fold]])
+        out_of_fold[folds == fold] = np.hstack([model.scores(held_out) for model in experts.fit(folds != fold)])
 
     prior = prior_stack(labels, signals.shape[1])
-    prior_weights = np.vstack([prior.coefficients, *[Q["ex"] * decoder / len(experts)] * len(experts), prior.intercepts])
-    design = np.hstack([*inputs, np.ones((len(Y), 1))])
+    expert_priors = [EXPERTS_PRIOR / len(models) * experts.decoder] * len(models)
+    prior_weights = np.vstack([prior.coefficients, *expert_priors, prior.intercepts])
+    design = np.hstack([signals[labelled], out_of_fold, np.ones((len(Y), 1))])
     fit_top = _fit_logistic if isinstance(labels, Classes) else _fit_linear
     weights = fit_top(design, Y, prior_weights)
-    return Stack(experts, weights[:-1], weights[-1])
+    return Stack(models, weights[:-1], weights[-1])
 
 
-def _fit_nb_ridge(X: Sparse, Y: Floats) -> LinearModel:
-    return fit_ridge(X, Y, naive_bayes_scales(X, Y, Q["nprior"]), Q["npen"])
+class _Experts:
+    """Two ridge regressions of the labels: on TF-IDF, and on NB-SVM's features."""
 
+    def __init__(
+        self, X: Sparse, vectors: Floats | None, labelled: NDArray[np.intp], Y: Floats, is_classes: bool
+    ) -> None:
+        self.X = X
+        self.vectors = vectors
+        self.labelled = labelled
+        self.Y = Y
+        self.is_classes = is_classes
+        self.idf = np.log((X.shape[0] + 1) / (X.sum(axis=0) + 1)) + 1
+        # From an expert's scores to the outputs. With two classes, one score says it all.
+        self.decoder = np.array([[-1.0, 1.0]]) if Y.shape[1] == 2 else np.eye(Y.shape[1])
 
-def _predict_sparse(fit: Callable[[Sparse, Floats], LinearModel], X: Sparse, Y: Floats, X_new: Sparse) -> Floats:
-    return fit(X, Y).scores(FeatureRows(X_new))
+    def fit(self, is_shown: NDArray[np.bool_]) -> list[LinearModel]:
+        """The experts that some of the labels give."""
+        rows = self.labelled[is_shown]
+        X = self.X[rows]
+        targets = self._targets(self.Y[is_shown])
+        tfidf = fit_ridge(X, targets, self.idf, PENALTY)
+        if self.vectors is None:
+            return [tfidf, fit_ridge(X, targets, naive_bayes_scales(X, targets, NAIVE_BAYES_PRIOR), PENALTY)]
+        # NB-SVM then also learns from the unlabelled texts, with the labels that their vectors suggest.
+        guessed = self._guess(self.vectors, rows, self.Y[is_shown])
+        guessed[rows] = self.Y[is_shown]
+        return [tfidf, distil(self.X, self._targets(guessed))]
 
+    def _targets(self, Y: Floats) -> Floats:
+        """Centred, since the experts have no intercept. Two equally common classes get -1 and 1."""
+        centred = (Y - self.Y.mean(axis=0)) @ self.decoder.T
+        return 2 * centred if Y.shape[1] > 2 else centred
 
-def _predict_dense(vectors: Floats, Y: Floats, new_vectors: Floats) -> Floats:
-    predicted = Ridge(Q["vpen"]).fit(vectors, Y).predict(new_vectors)
-    return np.asarray(predicted.reshape(len(new_vectors), -1).clip(Y.min(axis=0), Y.max(axis=0)))
-
-
-def _out_of_fold(
-    predict: Callable[[Sparse, Floats, Sparse], Floats], X: Sparse, Y: Floats, folds: NDArray[np.intp]
-) -> Floats:
-    """Each row's prediction by a model that was fitted to the other folds."""
-    predictions = np.zeros(Y.shape)
-    for fold in np.unique(folds):
-        held_out = folds == fold
-        predictions[held_out] = predict(X[~held_out], Y[~held_out], X[held_out])
-    return predictions
+    def _guess(self, vectors: Floats, rows: NDArray[np.intp], Y: Floats) -> Floats:
+        """Every text's label, as its vector suggests."""
+        if not self.is_classes:
+            return np.asarray(Ridge().fit(vectors[rows], Y[:, 0]).predict(vectors).clip(-1, 1)[:, None])
+        guessed = np.tile(Y.mean(axis=0), (len(vectors), 1))
+        if np.count_nonzero(Y.sum(axis=0)) > 1:
+            classifier = LogisticRegression(C=VECTORS_C).fit(vectors[rows], Y.argmax(axis=1))
+            guessed[:, classifier.classes_] = classifier.predict_proba(vectors)
+        return guessed
 
 
 def _fit_logistic(design: Floats, Y: Floats, prior: Floats) -> Floats:
     """Multinomial logistic regression with a Gaussian prior that is not centred on 0, which scikit-learn's lacks."""
     counts = Y.sum(axis=0)
-    weighted = Y * (counts.mean() / counts) ** Q["bal"]
+    weighted = Y * (counts.mean() / counts) ** BALANCING
     row_weights = weighted.sum(axis=1, keepdims=True)
 
     def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
         change = flat.reshape(prior.shape)
         log_probabilities = log_softmax(design @ (prior + change), axis=1)
-        loss = Q["pen"] / 2 * np.square(change).sum() - (weighted * log_probabilities).sum()
-        gradient = Q["pen"] * change + design.T @ (row_weights * np.exp(log_probabilities) - weighted)
+        loss = PRIOR_STRENGTH / 2 * np.square(change).sum() - (weighted * log_probabilities).sum()
+        gradient = PRIOR_STRENGTH * change + design.T @ (row_weights * np.exp(log_probabilities) - weighted)
         return loss, gradient.ravel()
 
     result = minimize(loss_and_gradient, np.zeros(prior.size), jac=True, method="L-BFGS-B")
@@ -127,5 +140,5 @@ def _fit_logistic(design: Floats, Y: Floats, prior: Floats) -> Floats:
 
 def _fit_linear(design: Floats, Y: Floats, prior: Floats) -> Floats:
     """Ridge regression towards the prior."""
-    model = Ridge(Q["npen2"], fit_intercept=False).fit(design, Y - design @ prior)
+    model = Ridge(PRIOR_STRENGTH, fit_intercept=False).fit(design, Y - design @ prior)
     return np.asarray(prior + model.coef_.reshape(-1, 1))

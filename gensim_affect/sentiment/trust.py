@@ -5,7 +5,7 @@ import numpy as np
 from .features import Floats
 
 # Chosen on the training rows of ten labelled sets, each at three sizes and six balances of praise and blame.
-LARGEST_WEIGHT = 0.6
+LARGEST_WEIGHT = 0.7
 AGREEMENT_POWER = 1.8
 BALANCE_POWER = 1.3
 

@@ -1,11 +1,10 @@
 """Numbers the words and phrases that a rater knows, and turns texts into those numbers."""
 
 from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate, count, pairwise, repeat
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise, repeat
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -14,11 +13,13 @@ from numpy.typing import NDArray
 
 from ..corpus.texts import Text
 from ..kernels.contexts import Role, match_phrases
-from ..kernels.scanner import PUNCTUATION, Scanner
+from ..kernels.edits import has_stretch
+from ..kernels.scanner import PUNCTUATION
+from ..kernels.tokens import append_numbers, in_capitals, lower_case
 from ..lexicon.default import group_terms
 from ..text import clean, is_symbol, make_scanner
 from .dictionary import english_dictionary
-from .spelling import STRETCH, Speller, unstretched
+from .spelling import Speller, unstretched
 
 UNKNOWN = 0  # the term of every word that the vocabulary lacks
 FREQUENT = 3  # occurrences from which a word of the corpus is taken to be spelt as it was meant
@@ -65,9 +66,8 @@ class Vocabulary:
         index = {name: term for term, name in enumerate(names)}
         empty: Any = np.empty(0)
         vocabulary = cls(names, index, {}, [], [], empty, empty, empty, is_english)
-        splitter = make_scanner([])
-        entry_terms = np.array([vocabulary._add_entry(entry, splitter) for entry in entries], dtype=np.intp)
-        cue_terms = [vocabulary._add_entry(cue, splitter) for cue in cues]
+        entry_terms = np.array([vocabulary._add_entry(entry) for entry in entries], dtype=np.intp)
+        cue_terms = [vocabulary._add_entry(cue) for cue in cues]
 
         # Of the entries that share a term, one in lower case wins over "Entry", and then the last.
         order = np.argsort([entry == _folded(entry) for entry in entries], kind="stable")
@@ -75,20 +75,18 @@ class Vocabulary:
         vocabulary.ratings[entry_terms[order]] = ratings[order]
         vocabulary.ratings[UNKNOWN] = np.nan
         vocabulary.roles = np.zeros(len(names), dtype=np.uint8)
+        # No cue reaches an emoji or an emoticon: "I can't go :(" is sad.
+        vocabulary.roles[[isinstance(name, str) and not name[:1].isalnum() for name in names]] = Role.CONJUNCTION
         vocabulary.roles[cue_terms] = list(cues.values())
         vocabulary.roles[: cls.first_word] = [Role.PLAIN, *(PUNCTUATION_ROLES[mark] for mark in PUNCTUATION)]
         words = (names[term] for term in [*entry_terms.tolist(), *cue_terms])
         vocabulary.entry_words = [word for word in words if isinstance(word, str) and word.isalpha()]
         vocabulary.is_learnable = np.arange(len(names)) != UNKNOWN
-        return vocabulary
+        return replace(vocabulary)  # which makes the scanner and the speller of these entries
 
-    @cached_property
-    def _scanner(self) -> Scanner:
-        return make_scanner(self.symbols)
-
-    @cached_property
-    def _speller(self) -> Speller:
-        return Speller(self.entry_words, self.is_english)
+    def __post_init__(self) -> None:
+        self._scanner = make_scanner(self.symbols)
+        self._speller = Speller(self.entry_words, self.is_english)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -96,13 +94,13 @@ class Vocabulary:
     def encode(self, texts: Iterable[Text], grow: bool = False) -> Encoded:
         """With `grow`, new words become terms. Without it, a text's terms depend on nothing but the text."""
         # Each distinct token is looked up once.
-        numbers: dict[Hashable, int] = defaultdict(count().__next__)
+        numbers: dict[Hashable, int] = {}
         token_numbers = array("i")
         token_ends = array("i")
         split = self._scanner.split
         for text in texts:
             text_tokens = split(clean(text)) if isinstance(text, str) else text
-            token_numbers.extend(map(numbers.__getitem__, text_tokens))
+            append_numbers(token_numbers, text_tokens, numbers)
             token_ends.append(len(token_numbers))
         tokens = np.asarray(token_numbers, dtype=np.int32)
         ends = np.asarray(token_ends, dtype=np.int32)
@@ -122,11 +120,17 @@ class Vocabulary:
 
     def listed_terms(self, words: Sequence[Hashable]) -> NDArray[np.int32]:
         """Each word's own term, or UNKNOWN. Nothing is corrected but the letter case."""
-        return np.fromiter(map(self.index.get, map(_lower, words), repeat(UNKNOWN)), np.int32, len(words))
+        return self._terms_of(lower_case(words))
+
+    def is_content(self) -> NDArray[np.bool_]:
+        """Whether each term is other than punctuation, a number, a cue or an English function word."""
+        is_function = np.fromiter(map(_is_function_word, self.names), bool, len(self))
+        is_rated = np.nan_to_num(self.ratings).any(axis=1)
+        return is_rated | (~is_function & (self.roles == Role.PLAIN))
 
     def is_protected(self, word: Hashable) -> bool:
         """Whether a word that was added names a group of people, a person or a place, and has no rating."""
-        term = self.index.get(_lower(word), UNKNOWN)
+        term = self.index.get(_folded(word), UNKNOWN)
         return term != UNKNOWN and not self.is_learnable[term]
 
     def locate(self, text: Text) -> tuple[Encoded, str, list[tuple[int, int]]]:
@@ -144,13 +148,16 @@ class Vocabulary:
         bounds = pairwise([*encoded.positions.tolist(), len(spans)])
         return encoded, shown, [(spans[first][0], spans[after - 1][1]) for first, after in bounds]
 
+    def _terms_of(self, words: Sequence[Hashable]) -> NDArray[np.int32]:
+        return np.fromiter(map(self.index.get, words, repeat(UNKNOWN)), np.int32, len(words))
+
     def _term(self, name: Hashable) -> int:
         if name not in self.index:
             self.index[name] = len(self.names)
             self.names.append(name)
         return self.index[name]
 
-    def _add_entry(self, entry: Hashable, splitter: Scanner) -> int:
+    def _add_entry(self, entry: Hashable) -> int:
         """Make a term for the entry, which each way of writing it will reach."""
         name = _folded(entry)
         if not isinstance(name, str) or name.isalpha():
@@ -160,10 +167,11 @@ class Vocabulary:
         if is_symbol(name):
             self.symbols.append(name)
             return self._term(name)
-        # "Well-made", "well made" and gensim's "well_made" are one phrase.
-        words = splitter.split(name.replace("_", " ") if len(name) > len("o_o") else name)
+        # "Well-made", "well made", "#wellmade" and gensim's "well_made" are one phrase.
+        words = self._scanner.split(name.replace("_", " ") if len(name) > len("o_o") else name)
         term = self._term(" ".join(words))
         self.index.setdefault("_".join(words), term)
+        self.index.setdefault("#" + "".join(words), term)
         self.index.setdefault(name, term)
         for spelling in _spellings(words):
             if len(spelling) == 1:
@@ -177,38 +185,43 @@ class Vocabulary:
 
     def _look_up(self, tokens: list[Hashable]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """The term of each token, and whether it is emphasised."""
-        terms = self.listed_terms(tokens)
-        is_emphasised = np.array([isinstance(token, str) and token.isupper() for token in tokens], dtype=bool)
-        for at in np.flatnonzero(terms == UNKNOWN).tolist():
-            word = _lower(tokens[at])
-            terms[at], is_stretched = self._resolve(word, may_be_typo=word == tokens[at])
-            is_emphasised[at] |= is_stretched
+        words = lower_case(tokens)
+        terms = self._terms_of(words)
+        is_emphasised = in_capitals(tokens)
+        for at in self._speller.worth_trying(words, np.flatnonzero(terms == UNKNOWN).tolist()):
+            terms[at], is_stretched = self._resolve(words[at], may_be_typo=words[at] == tokens[at])
+            if is_stretched:
+                is_emphasised[at] = True
         return terms, is_emphasised
 
     def _resolve(self, word: Hashable, may_be_typo: bool) -> tuple[int, bool]:
         """The term that stands in for a lower-case word that has none, and whether the word is stretched."""
-        if not isinstance(word, str) or word.startswith("@"):  # a handle is a name, even "@united"
+        if not isinstance(word, str):
             return UNKNOWN, False
         if not word.isalpha():
+            if word.startswith("@") or word.isdigit():  # a handle is a name, even "@united"
+                return UNKNOWN, False
             word = _folded(word).removeprefix("#")
+            if word not in self.index:
+                word = word.removesuffix("'s")
             if word in self.index:
                 return self.index[word], False
-            word = word.removesuffix("'s")
-        is_stretched = bool(STRETCH.search(word))
-        readings = unstretched(word) if is_stretched else [word]
-        for reading in readings:
-            if reading in self.index:
-                return self.index[reading], is_stretched
-        if word in group_terms():
+        is_stretched = has_stretch(word)
+        if is_stretched:
+            readings = unstretched(word)
+            if listed := [reading for reading in readings if reading in self.index]:
+                return self.index[listed[0]], True
+            word = readings[-1]
+        entry = self._speller.entry_for(word, may_be_typo)
+        if entry is None or word in group_terms():
             return UNKNOWN, False
-        entry = self._speller.entry_for(readings[-1], may_be_typo)
-        return self.index.get(entry, UNKNOWN), is_stretched
+        return self.index[entry], is_stretched
 
     def add_words(self, tokens: list[Hashable], counts: list[int]) -> None:
         """Give terms to a corpus's new words. An inflected or misspelt one starts from its entry's rating."""
         totals: Counter[Hashable] = Counter()
         capitalised: Counter[Hashable] = Counter()
-        lower_case = set(tokens)
+        written = set(tokens)
         for token, occurrences in zip(tokens, counts, strict=True):
             word = _folded(token)
             totals[word] += occurrences
@@ -216,9 +229,9 @@ class Vocabulary:
                 capitalised[word] += occurrences
         new_words = {}
         for word in sorted(totals.keys() - self.index.keys(), key=str):
-            if isinstance(word, str) and (word.startswith(("@", "#")) or STRETCH.search(word)):
+            if isinstance(word, str) and (word.startswith(("@", "#")) or has_stretch(word)):
                 continue
-            source, _ = self._resolve(word, may_be_typo=word in lower_case and totals[word] < FREQUENT)
+            source, _ = self._resolve(word, may_be_typo=word in written and totals[word] < FREQUENT)
             if source == UNKNOWN or totals[word] >= FREQUENT:
                 new_words[word] = source
         sources = [*range(len(self)), *new_words.values()]
@@ -246,8 +259,8 @@ class Vocabulary:
             self.is_learnable[self.index[name]] = not is_unrated[self.index[name]]
 
 
-def _lower(word: Hashable) -> Hashable:
-    return word.lower() if isinstance(word, str) else word
+def _is_function_word(word: Hashable) -> bool:
+    return isinstance(word, str) and (word in STOPWORDS or "'" in word or word.isdigit() or len(word.encode()) < 2)
 
 
 def _folded(word: Any) -> Any:
@@ -261,5 +274,5 @@ def _spellings(words: list[str]) -> Iterator[list[str]]:
     """The tokens of each way to write a phrase: "don't" is also "dont", "don t" and "do n't"."""
     yield words
     if any(word.endswith("n't") and word != "n't" for word in words):
-        for ending in ("nt", "n t", " n't"):
+        for ending in ("nt", "n t", " n't", " n t"):
             yield " ".join(words).replace("n't", ending).split()
