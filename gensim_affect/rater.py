@@ -16,7 +16,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from .atomic import replacing
-from .corpus.texts import Text, batches_of, each_text, index_of
+from .corpus.texts import Text, batches_of, each_text, index_of, listed
 from .lexicon import Lexicon
 from .lexicon.ratings import as_lexicon
 from .sentiment.documents import DocumentVectors
@@ -111,7 +111,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
         document_vectors = DocumentVectors(self.seed, worker_count(self.workers), self.progress)
         negators = _checked_negators(self.negators)
         lexicon = None if self.lexicon is None else as_lexicon(self.lexicon)
-        given = list(each_text(texts))
+        given = listed(texts)
         labelled, y, is_classes = known_labels(labels, len(given))
 
         is_present = np.array([text is not None for text in given], dtype=bool)
@@ -156,7 +156,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
         _, outputs, is_missing = self._apply(texts)
         return self._labels(outputs, is_missing)
 
-    @available_if(_predicts_classes)
+    @available_if(_predicts_classes)  # type: ignore[untyped-decorator]
     def predict_proba(self, texts: Any) -> Floats:
         """A row for each text, with the probability of each of `classes_`. A missing text has NaN."""
         _, outputs, _ = self._apply(texts)
@@ -250,8 +250,8 @@ class TextRater(ClassifierMixin, BaseEstimator):
         if isinstance(self.lexicon, str) and self.lexicon == "auto" and not is_english_corpus(corpus):
             if not has_labels:
                 raise ValueError(
-                    "the texts do not look English, as the default lexicon is: give a lexicon in their language, "
-                    "or some labels"
+                    "the texts do not look English, as the default lexicon is: pass lexicon= with one in their "
+                    "language, or give some labels"
                 )
             lexicon = None
         if lexicon is None and not has_labels:
@@ -302,7 +302,8 @@ class TextRater(ClassifierMixin, BaseEstimator):
                 f"this rater is in format {version}, and this gensim_affect reads up to {FORMAT_VERSION}: "
                 "upgrade the package"
             )
-        vars(self).update({name: from_builtins(value, SAVED_KINDS) for name, value in state.items()})
+        for name, value in state.items():
+            setattr(self, name, from_builtins(value, SAVED_KINDS))
 
 
 def _checked_negators(negators: Iterable[str] | None) -> list[str]:

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from .corpus.texts import Text, each_text
 from .models import Doc2Vec, Word2Vec
 from .propagation.space import unit
 from .text import tokenise
@@ -89,21 +90,14 @@ class _TextTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         raise NotImplementedError
 
     def _token_lists(self, texts: Any) -> list[Tokens]:
-        if isinstance(texts, str | bytes):
-            raise ValueError("expected a list of texts, not a single string")
-        # A table's row would pass for a list of tokens, and iterating over a DataFrame gives its headings.
-        if getattr(texts, "ndim", 1) == 2 and (texts.shape[1] == 1 or hasattr(texts, "columns")):
-            if texts.shape[1] != 1:
-                raise ValueError(f"expected one column of texts, not {texts.shape[1]}")
-            texts = np.asarray(texts)[:, 0]
-        return [self._tokens(text, row) for row, text in enumerate(texts)]
+        return [self._tokens(text, row) for row, text in enumerate(each_text(texts))]
 
-    def _tokens(self, text: Any, row: int) -> Tokens:
+    def _tokens(self, text: Text | None, row: int) -> Tokens:
+        if text is None:
+            raise ValueError(f"text {row} is missing, not a string or a list of tokens")
         if isinstance(text, str):
             return [intern(str(token)) for token in (self.tokenizer or tokenise)(text)]
-        if isinstance(text, bytes) or not isinstance(text, Iterable):
-            raise ValueError(f"text {row} is {text!r:.40}, not a string or a list of tokens")
-        return list(text.tolist() if isinstance(text, np.ndarray) else getattr(text, "words", text))
+        return text
 
 
 class Word2VecTransformer(_TextTransformer):

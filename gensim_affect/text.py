@@ -52,9 +52,13 @@ def clean(text: str) -> str:
         text = TAG.sub(" ", text)
     if may_hold_address(text):
         text = ADDRESS.sub(" ", text)
-    if not text.isascii():
-        text = normalize("NFC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    return text
+    return normalise(text)
+
+
+def normalise(text: str) -> str:
+    if text.isascii():
+        return text
+    return normalize("NFC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
 def is_symbol(entry: str) -> bool:
@@ -77,7 +81,7 @@ def _default_scanner() -> Scanner:
 
 def tokenise(text: str) -> list[str]:
     """Words in lower case, emoticons and emoji. Punctuation, HTML and addresses are dropped."""
-    return _default_scanner().split(clean(text).lower(), words_only=True)
+    return _default_scanner().split(clean(str(text)).lower(), words_only=True)
 
 
 def tokenised_lines(file: IO[str]) -> Iterator[str]:

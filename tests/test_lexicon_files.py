@@ -108,5 +108,5 @@ def test_an_unclear_table_says_why(write, text, message):
 
 
 def test_a_mistyped_name_lists_the_names():
-    with pytest.raises(FileNotFoundError, match="vader, warriner, hu-liu"):
+    with pytest.raises(FileNotFoundError, match="auto, vader, hu-liu, warriner"):
         Lexicon.read("wariner")

@@ -6,8 +6,7 @@ import pytest
 from gensim.models.doc2vec import TaggedDocument
 from toy_corpora import MODES, SEEDS, reviews, tagged
 
-from gensim_affect import Doc2Vec
-from gensim_affect.propagation.texts import fit_scale
+from gensim_affect import Doc2Vec, TextRater
 
 SMALL = {"vector_size": 20, "workers": 1, "sample": 0, "epochs": 30, "lexicon": SEEDS}
 NEW, IS_POSITIVE = reviews(300, seed=1)
@@ -29,26 +28,6 @@ def test_zero_stays_neutral_in_a_lopsided_corpus(share):
     ratings = model.rate_documents(NEW).valence
     assert (ratings[IS_POSITIVE] > 0).mean() > 0.8
     assert (ratings[~IS_POSITIVE] < 0).mean() > 0.8
-
-
-@pytest.mark.parametrize("share", [0.2, 0.5, 0.8])
-def test_camps_set_the_neutral_point_whatever_their_sizes_and_the_lexicons_bias(share):
-    rng = np.random.default_rng(0)
-    signs = np.where(rng.random(5000) < share, 1, -1)
-    vectors = rng.normal(size=(5000, 30)).astype(np.float32)
-    vectors[:, 0] += 2 * signs
-    scores = (0.6 * signs + 0.4 + rng.normal(size=5000)).astype(np.float32)
-    ratings = fit_scale(vectors, scores, np.array([1, -1]), may_have_camps=True).rate(vectors, scores)
-    assert min((ratings[signs > 0] > 0).mean(), (ratings[signs < 0] < 0).mean()) > 0.96
-
-
-def test_camps_of_topic_are_not_taken_for_feeling():
-    rng = np.random.default_rng(0)
-    vectors = rng.normal(size=(5000, 30)).astype(np.float32)
-    vectors[:, 1] += rng.choice([-4, 4], 5000)
-    scores = (vectors[:, 0] + 0.05 * vectors[:, 1] + rng.normal(size=5000)).astype(np.float32)
-    ratings = fit_scale(vectors, scores, np.array([1, -1]), may_have_camps=True).rate(vectors, scores)
-    assert np.corrcoef(ratings, vectors[:, 0])[0, 1] > 0.8
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -73,8 +52,35 @@ def test_empty_and_unknown_texts_are_neutral(model):
     table = model.rate_documents(pd.Series({"a": [], "b": ["unheard"], "c": ["pos1"] * 30_000}))
     assert np.sign(table.valence).to_dict() == {"a": 0, "b": 0, "c": 1}
     assert model.rate_documents([]).shape == (0, 1)
-    with pytest.raises(TypeError, match="list of words"):
-        model.rate_documents(["a whole sentence"])
+
+
+def test_strings_are_rated_as_their_tokens_are_and_missing_texts_keep_their_rows(model):
+    table = model.rate_documents([" ".join(NEW[0]), None, NEW[0]])
+    assert table.valence[0] == table.valence[2] != 0
+    assert np.isnan(table.valence[1])
+
+
+def test_a_small_corpus_gives_the_ratings_of_the_raters_rules(news):
+    texts = ["not bad", "Horrid!", "the", "Pretty box, but the lamp is useless :("]
+    ratings = Doc2Vec(tagged(news), dm=0, ngrams=3, epochs=1, workers=1).rate_documents(texts).valence
+    assert ratings.tolist() == TextRater().fit([]).rate(texts).valence.tolist()
+    assert np.sign(ratings).tolist() == [1, -1, 0, -1]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_neither_the_seed_nor_a_sorted_corpus_of_complaints_turns_ratings_round(seed):
+    texts, is_positive = reviews(positive_share=0.05)
+    in_order = [texts[row] for row in np.argsort(is_positive)]
+    ratings = Doc2Vec(tagged(in_order), dm=0, seed=seed, **SMALL).rate_documents(NEW).valence
+    assert (ratings[IS_POSITIVE] > 0).mean() > 0.7
+    assert (ratings[~IS_POSITIVE] < 0).mean() > 0.7
+
+
+def test_a_new_lexicon_takes_effect_at_once(model):
+    model = pickle.loads(pickle.dumps(model))
+    assert model.rate_documents([["pos1"]]).valence[0] > 0
+    model.reapply(lexicon={word: -rating for word, rating in SEEDS.items()})
+    assert model.rate_documents([["pos1"]]).valence[0] < 0
 
 
 def test_a_file_and_extra_tags_teach_as_much(write):

@@ -86,7 +86,7 @@ def test_the_second_papers_model_is_a_union_of_two():
     ("texts", "message"),
     [
         ("one text", "single string"),
-        (["fine", np.nan], "text 1 is nan"),
+        (["fine", np.nan], "text 1 is missing"),
         (pd.DataFrame({"a": ["x"], "b": ["y"]}), "one column"),
         (["too few words"], "min_count=5"),
     ],

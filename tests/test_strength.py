@@ -90,10 +90,10 @@ def test_every_form_of_a_lexicon_trains_the_same(write):
     assert not np.array_equal(first, Word2Vec(REVIEWS, sample=0, lexicon=both, **SMALL).wv.vectors)
 
 
-def test_english_gets_vader_and_wordnet_and_coverage_is_logged(news, caplog):
+def test_english_gets_the_default_lexicon_and_wordnet_and_coverage_is_logged(news, caplog):
     with caplog.at_level(logging.INFO, "gensim_affect"):
         model = Word2Vec(news, **SMALL)
-    assert (model.lexicon, model.relations) == (Lexicon.read("vader"), "wordnet")
+    assert (model.lexicon, model.relations) == (Lexicon.read("auto"), "wordnet")
     assert f"coverage: {model.lexicon.coverage(model.wv).words} of its 7506 words" in caplog.text
     assert not warnings(caplog)
 

@@ -14,6 +14,10 @@ from gensim_affect.text import tokenise
     [
         ("It wasn\u2019t 'GOOD'.<br /><br />2/10, New_York!", "it wasn't good 2 10 new_york"),
         ("Fun :) (really:) :-(. Loved😍it ❤\ufe0f", "fun :) really :-( loved 😍 it ❤"),
+        (
+            "A&amp;B &lt;3 <p class='x'>see https://a.b/c, me@x.org or x.com</p> @you #Too :'(",
+            "a b <3 see or you too :'(",
+        ),
         ("Cafe\u0301 schön, хорошо", "café schön хорошо"),
         ("फ़िल्म अच्छी थी।", "फ़िल्म अच्छी थी"),
     ],

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 BATCH_SIZE = 4_000_000  # characters, or tokens
+LARGEST_SIZE = 500_000_000  # of what is held at once; such a corpus takes about 15 GB to fit
 
 Text = str | Sequence[Hashable]
 
@@ -49,7 +50,24 @@ def batches_of(texts: Any) -> Iterator[list[Text | None]]:
             size = 0
         batch.append(text)
         size += len(text or "") + 1
+        if size > LARGEST_SIZE:
+            raise ValueError(f"a text is longer than {LARGEST_SIZE:,} characters, the limit for one")
     yield batch
+
+
+def listed(texts: Any) -> list[Text | None]:
+    """`each_text` in one list, for a corpus to fit to."""
+    found = []
+    size = 0
+    for text in each_text(texts):
+        found.append(text)
+        size += len(text or "") + 1
+        if size > LARGEST_SIZE:
+            raise ValueError(
+                f"the corpus has more than {LARGEST_SIZE:,} characters, the limit: fit to a random sample of it, "
+                "and then rate all of it"
+            )
+    return found
 
 
 def index_of(texts: Any) -> Any:

@@ -55,7 +55,9 @@ def may_hold_address(str string not None):
         character = character_at(&text, at)
         if character == ":" and character_at(&text, at + 1) == "/":
             return True
-        if character in ".@" and character_at(&text, at - 1) not in " ." and character_at(&text, at + 1).isalnum():
+        if character == "@" and character_at(&text, at - 1) != " ":
+            return True
+        if character == "." and character_at(&text, at - 1).isalnum() and character_at(&text, at + 1).isalnum():
             return True
     return False
 

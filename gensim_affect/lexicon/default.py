@@ -26,9 +26,11 @@ def word_lists(name: str) -> dict[str, list[str]]:
 
 @cache
 def group_terms() -> frozenset[str]:
-    """Words that name a group of people, with their plurals and possessives."""
+    """Words and phrases that name a group of people, with their plurals and possessives."""
     terms = [term for listed in word_lists("groups.txt").values() for term in listed]
-    return frozenset(term + ending for term in terms for ending in ("", "s", "'s"))
+    plurals = [term + "s" for term in terms if not term.endswith("s")]
+    possessives = [term + "'s" for term in terms if " " not in term]
+    return frozenset(terms + plurals + possessives)
 
 
 def default_ratings(vader: Mapping[str, float], hu_liu: Mapping[str, float]) -> dict[str, float]:
@@ -42,7 +44,7 @@ def default_ratings(vader: Mapping[str, float], hu_liu: Mapping[str, float]) -> 
     for rating, entries in word_lists("additions.txt").items():
         ratings.update(dict.fromkeys(entries, float(rating)))
     # A phrase needs an entry of its own, or its words would be rated: "mentally ill".
-    phrases = [term for term in group_terms() if " " in term and not term.endswith(("'s", "ss"))]
+    phrases = [term for term in group_terms() if " " in term]
     ratings.update(dict.fromkeys(sorted([*phrases, *group_terms() & ratings.keys()]), 0.0))
     return _emoji_ratings({word: ratings[word] for word in vader}) | ratings
 

@@ -110,7 +110,7 @@ class Lexicon(Mapping[Any, float]):
 
         `other` is anything that a model's `lexicon` takes. A dict or a Series holds ratings in [-1, 1].
         """
-        other = _as_operand(other)
+        other = _as_operand(other, self.dimensions)
         ratings = dict(self._ratings)
         for name, theirs in other._ratings.items():
             replaced = set(map(plain_form, theirs))  # so that "Sick" overrides "sick"
@@ -119,7 +119,7 @@ class Lexicon(Mapping[Any, float]):
         return self._of(ratings, self._selected or other._selected)
 
     def __ror__(self, other: Any) -> "Lexicon":
-        return _as_operand(other) | self
+        return _as_operand(other, self.dimensions) | self
 
     def ratings_for(self, words: Sequence[Hashable]) -> NDArray[np.float32]:
         """A row per word and a column per trained dimension. NaN is unrated."""
@@ -186,13 +186,17 @@ def _tables(path: str | os.PathLike[str], encoding: str | None) -> list[Table]:
     return [file_table(path, encoding)]
 
 
-def _as_operand(source: Any) -> Lexicon:
+def _as_operand(source: Any, dimensions: Sequence[str]) -> Lexicon:
     """A few overrides tell nothing of their scale, and may all be positive, so they are taken as they stand."""
     if isinstance(source, Lexicon | str | os.PathLike):
         return as_lexicon(source)
     if hasattr(source, "items") and not len(source):
         return Lexicon._of({})
-    return Lexicon(source, scale=(-1, 1))
+    operand = Lexicon(source, scale=(-1, 1))
+    is_unnamed = isinstance(source, Mapping) and not any(isinstance(score, Mapping) for score in source.values())
+    if is_unnamed and "valence" not in dimensions:  # bare numbers belong to the dimension that the mapping shows
+        return Lexicon._of({dimensions[0]: operand._first})
+    return operand
 
 
 def _matches(entries: Mapping[Any, Any], words: Sequence[Hashable]) -> tuple[list[int], list[int]]:

@@ -28,7 +28,7 @@ class Word2Vec(Training):
     Parameters
     ----------
     lexicon
-        "auto" is VADER if the vocabulary is English, else none. None trains gensim's plain objective.
+        "auto" is the default lexicon if the vocabulary is English, else none. None trains gensim's plain objective.
         Or "vader", "warriner", "hu-liu", a path, a dict, a DataFrame or a :class:`Lexicon`.
     objective
         How the lexicon acts. "propagate" (the default), or the papers' "strength", "polarity" or "synonyms".

@@ -5,6 +5,7 @@ from functools import cache
 
 from gensim.parsing.preprocessing import STOPWORDS
 
+from ..kernels.edits import EditIndex
 from ..lexicon.wordnet import INFLECTIONS, WordNet
 
 
@@ -16,6 +17,7 @@ class Dictionary:
         is_name = self._wordnet.arrays["is_name"].tolist()
         self.names = frozenset(word for word, named in zip(self._wordnet.words, is_name, strict=True) if named)
         self.common_words = frozenset(self._wordnet.words) - self.names | STOPWORDS
+        self.edits = EditIndex(filter(str.isalpha, self.common_words))
 
     def __contains__(self, word: str) -> bool:
         return word in self.common_words or word in self.names or bool(self._wordnet.lemmas(word))

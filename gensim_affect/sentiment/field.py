@@ -109,10 +109,11 @@ def _field_ratings(general: Floats, counts: Counts, share: float, trust: float) 
 
     # The precision of the log odds, were the word as common in one class as in the other.
     precisions = (counts.positive / share + counts.negative / (1 - share)) * balance / 8
-    slope = max((precisions * general) @ observed / (precisions @ general**2 + 1), 0)
+    slope = max(float((precisions * general) @ observed / (precisions @ general**2 + 1)), 0)
     weights = precisions * (slope * RATED_DEVIATION) ** 2
     posterior = (general + weights * np.tanh(observed / max(slope, 1))) / (1 + weights)
-    return np.where(is_rated, posterior, trust * np.sqrt(balance) * np.tanh(observed / LOG_ODDS_SCALE))
+    learnt = trust * np.sqrt(balance) * np.tanh(observed / LOG_ODDS_SCALE)
+    return np.asarray(np.where(is_rated, posterior, learnt))
 
 
 def _containment(vocabulary: Vocabulary) -> Sparse:
@@ -126,7 +127,7 @@ def _containment(vocabulary: Vocabulary) -> Sparse:
 
 def _candidate_phrases(vocabulary: Vocabulary, ngrams: Ngrams, text_counts: Floats) -> tuple[list[str], list[int]]:
     """Frequent n-grams of unrated words, which start and end with a word of content, and their columns."""
-    is_plain = (np.abs(np.nan_to_num(vocabulary.ratings)) < FAINT).all(axis=1)
+    is_plain = ~vocabulary.is_rated(least=FAINT)
     is_plain[: vocabulary.first_word] = False
     is_content = is_plain & vocabulary.is_content()
     may_start = is_content | (vocabulary.roles == Role.NEGATOR)

@@ -37,13 +37,13 @@ class Classes:
         return slopes, -NEUTRAL_BAND * np.abs(slopes)
 
     def targets(self, y: NDArray[Any]) -> Floats:
-        return (y[:, None] == self.names).astype(np.float64)
+        return np.asarray(y[:, None] == self.names, dtype=np.float64)
 
     def polarities_of(self, targets: Floats) -> Floats:
-        return targets @ self.polarities
+        return np.asarray(targets @ self.polarities)
 
     def labels(self, logits: Floats) -> NDArray[Any]:
-        return self.names[logits.argmax(axis=1)]
+        return np.asarray(self.names[logits.argmax(axis=1)])
 
     def probabilities(self, logits: Floats) -> Floats:
         return np.asarray(softmax(logits, axis=1))
@@ -56,7 +56,7 @@ class Classes:
     def valence_weights(self) -> Floats:
         """What turns logits into a score. It undoes `prior`, so scores keep their scale."""
         centred = self.polarities - self.polarities.mean()
-        return centred / (LOGIT_SLOPE * (centred @ centred) or 1)
+        return np.asarray(centred / (LOGIT_SLOPE * (centred @ centred) or 1))
 
 
 @dataclass

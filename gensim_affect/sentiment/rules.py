@@ -20,7 +20,7 @@ FACTORS = {
     Context.SOFTENED: (0.7, 0.7),
     Context.IMAGINED: (0.3, 0.8),
     Context.CONCEDED: (0.4, 0.4),
-    Context.BEFORE_CONTRAST: (0.4, 0.4),
+    Context.BEFORE_CONTRAST: (0.33, 0.33),
     Context.AFTER_CONTRAST: (1.25, 1.25),
     Context.EXCLAIMED: (1.3, 1.3),
     Context.ASKED: (0.5, 1.2),
@@ -33,6 +33,7 @@ MODIFIER_REACH = 2
 HYPOTHETICAL_REACH = 8
 FAINT = 0.15  # cues pass over a word that is rated nearer to 0 than this
 LONE_NEGATOR_RATING = -0.28  # "it didn't arrive" is a complaint
+NEGATED_PRAISE = 0.35  # at least: "I don't like it" says more than "like" does
 NEGATED_BLAME = 0.4  # "not terrible" is no more praise than "not bad"
 MILD = 0.3  # milder blame counts for nothing when negated: "I can't log in anymore"
 SMOOTHING = 1.0  # keeps one faint word from giving a full score
@@ -86,6 +87,8 @@ def _evidence(texts: Encoded, roles: NDArray[np.uint8], values: Floats, is_valen
     scored = np.flatnonzero(values)
     values = values[scored]
     is_negated = contexts[scored] & np.uint16(Context.NEGATED) > 0
+    is_negated_praise = is_negated & (values >= FAINT)
+    values[is_negated_praise] = np.maximum(values[is_negated_praise], NEGATED_PRAISE)
     is_negated_blame = is_negated & (values < 0)
     values[is_negated_blame] = -NEGATED_BLAME * (values[is_negated_blame] <= -MILD)
     values *= FACTOR_TABLE[(values < 0).view(np.uint8), contexts[scored]]

@@ -45,7 +45,7 @@ def fit_scorer(
     """X has the features of a corpus of so many tokens, and `shares` are their `feature_shares`."""
     learnt = self_train(X, shares, rule_scores)
     scorer = Scorer(learnt.model, learnt.agreement, learnt.weight, None, 0.0)
-    scores = rule_scores + learnt.left_out_scores
+    scores: Floats = rule_scores + learnt.left_out_scores
     if tokens < max(FEWEST_TOKENS, FEWEST_TOKENS_EACH * X.shape[0]):
         return Fitted(scorer, scores, None)
 

@@ -1,9 +1,8 @@
 """Finds the lexicon's entry for a word that is inflected, stretched or slightly misspelt."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from itertools import islice, product
-from string import ascii_lowercase
 
 from ..kernels.edits import EditIndex, suspects
 from .dictionary import english_dictionary
@@ -69,23 +68,13 @@ class Speller:
         if not may_be_typo or len(word) < SHORTEST_TYPO:
             return None
         # "flght" is as near to "flight" as to "fight".
-        rivals = english_dictionary().common_words.intersection(_edits(word)) - self.entries
+        rivals = set(english_dictionary().edits.near(word)) - self.entries
         return None if rivals else near[0]
 
 
 def _is_slip(word: str, entry: str) -> bool:
     """Whether two words, one edit apart, differ by a doubled letter or by two swapped ones."""
     return sorted(word) == sorted(entry) or REPEAT.sub(r"\1", word) == REPEAT.sub(r"\1", entry)
-
-
-def _edits(word: str) -> Iterator[str]:
-    """Each string that deletes, inserts or replaces one letter after the first."""
-    for at in range(1, len(word) + 1):
-        head = word[:at]
-        for tail in (word[at:], word[at + 1 :]):
-            yield head + tail
-            for letter in ascii_lowercase:
-                yield head + letter + tail
 
 
 def _stems(word: str) -> list[str]:

@@ -107,7 +107,7 @@ class _Experts:
 
     def _targets(self, Y: Floats) -> Floats:
         """Centred, since the experts have no intercept. Two equally common classes get -1 and 1."""
-        centred = (Y - self.Y.mean(axis=0)) @ self.decoder.T
+        centred: Floats = (Y - self.Y.mean(axis=0)) @ self.decoder.T
         return 2 * centred if Y.shape[1] > 2 else centred
 
     def _guess(self, vectors: Floats, rows: NDArray[np.intp], Y: Floats) -> Floats:

@@ -3,7 +3,8 @@
 from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise, repeat
 from typing import Any, ClassVar, NamedTuple
 
@@ -14,10 +15,10 @@ from numpy.typing import NDArray
 from ..corpus.texts import Text
 from ..kernels.contexts import Role, match_phrases
 from ..kernels.edits import has_stretch
-from ..kernels.scanner import PUNCTUATION
+from ..kernels.scanner import PUNCTUATION, Scanner
 from ..kernels.tokens import append_numbers, in_capitals, lower_case
 from ..lexicon.default import group_terms
-from ..text import clean, is_symbol, make_scanner
+from ..text import clean, is_symbol, make_scanner, normalise
 from .dictionary import english_dictionary
 from .spelling import Speller, unstretched
 
@@ -66,8 +67,9 @@ class Vocabulary:
         index = {name: term for term, name in enumerate(names)}
         empty: Any = np.empty(0)
         vocabulary = cls(names, index, {}, [], [], empty, empty, empty, is_english)
-        entry_terms = np.array([vocabulary._add_entry(entry) for entry in entries], dtype=np.intp)
-        cue_terms = [vocabulary._add_entry(cue) for cue in cues]
+        splitter = make_scanner([])
+        entry_terms = np.array([vocabulary._add_entry(entry, splitter) for entry in entries], dtype=np.intp)
+        cue_terms = [vocabulary._add_entry(cue, splitter) for cue in cues]
 
         # Of the entries that share a term, one in lower case wins over "Entry", and then the last.
         order = np.argsort([entry == _folded(entry) for entry in entries], kind="stable")
@@ -82,11 +84,15 @@ class Vocabulary:
         words = (names[term] for term in [*entry_terms.tolist(), *cue_terms])
         vocabulary.entry_words = [word for word in words if isinstance(word, str) and word.isalpha()]
         vocabulary.is_learnable = np.arange(len(names)) != UNKNOWN
-        return replace(vocabulary)  # which makes the scanner and the speller of these entries
+        return vocabulary
 
-    def __post_init__(self) -> None:
-        self._scanner = make_scanner(self.symbols)
-        self._speller = Speller(self.entry_words, self.is_english)
+    @cached_property
+    def _scanner(self) -> Scanner:
+        return make_scanner(self.symbols)
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.entry_words, self.is_english)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -122,11 +128,14 @@ class Vocabulary:
         """Each word's own term, or UNKNOWN. Nothing is corrected but the letter case."""
         return self._terms_of(lower_case(words))
 
+    def is_rated(self, least: float = 0) -> NDArray[np.bool_]:
+        """Whether each term has a rating farther from 0 than `least`, on any dimension."""
+        return np.asarray((np.abs(self.ratings) > least).any(axis=1))
+
     def is_content(self) -> NDArray[np.bool_]:
         """Whether each term is other than punctuation, a number, a cue or an English function word."""
         is_function = np.fromiter(map(_is_function_word, self.names), bool, len(self))
-        is_rated = np.nan_to_num(self.ratings).any(axis=1)
-        return is_rated | (~is_function & (self.roles == Role.PLAIN))
+        return np.asarray(self.is_rated() | (~is_function & (self.roles == Role.PLAIN)))
 
     def is_protected(self, word: Hashable) -> bool:
         """Whether a word that was added names a group of people, a person or a place, and has no rating."""
@@ -157,7 +166,7 @@ class Vocabulary:
             self.names.append(name)
         return self.index[name]
 
-    def _add_entry(self, entry: Hashable) -> int:
+    def _add_entry(self, entry: Hashable, splitter: Scanner) -> int:
         """Make a term for the entry, which each way of writing it will reach."""
         name = _folded(entry)
         if not isinstance(name, str) or name.isalpha():
@@ -168,14 +177,16 @@ class Vocabulary:
             self.symbols.append(name)
             return self._term(name)
         # "Well-made", "well made", "#wellmade" and gensim's "well_made" are one phrase.
-        words = self._scanner.split(name.replace("_", " ") if len(name) > len("o_o") else name)
+        words = splitter.split(name.replace("_", " ") if len(name) > len("o_o") else name)
         term = self._term(" ".join(words))
         self.index.setdefault("_".join(words), term)
         self.index.setdefault("#" + "".join(words), term)
         self.index.setdefault(name, term)
+        for word in words:
+            if word.endswith("n't"):
+                self.index.setdefault(word.replace("'", ""), self._term(word))
         for spelling in _spellings(words):
             if len(spelling) == 1:
-                self.index.setdefault(spelling[0], term)
                 continue
             node = self.phrases
             for word in spelling:
@@ -246,7 +257,7 @@ class Vocabulary:
     def _protect_names(self, totals: Counter[Hashable], capitalised: Counter[Hashable]) -> None:
         """Keep a corpus from teaching what it thinks of a group of people, a person or a place, unless one is rated."""
         dictionary = english_dictionary()
-        is_unrated = ~np.nan_to_num(self.ratings).any(axis=1)
+        is_unrated = ~self.is_rated()
         for word, total in totals.items():
             term = self.index.get(word, UNKNOWN)
             if not (isinstance(word, str) and is_unrated[term]):
@@ -264,15 +275,15 @@ def _is_function_word(word: Hashable) -> bool:
 
 
 def _folded(word: Any) -> Any:
-    """In lower case, and with the accents and apostrophes that `clean` gives."""
+    """In lower case, and with one form of each accent and apostrophe."""
     if not isinstance(word, str):
         return word
-    return word.lower() if word.isascii() else clean(word).lower()
+    return normalise(word).lower()
 
 
 def _spellings(words: list[str]) -> Iterator[list[str]]:
-    """The tokens of each way to write a phrase: "don't" is also "dont", "don t" and "do n't"."""
+    """The tokens of each way to write a phrase: "don't" is also "don t" and "do n't"."""
     yield words
     if any(word.endswith("n't") and word != "n't" for word in words):
-        for ending in ("nt", "n t", " n't", " n t"):
+        for ending in ("n t", " n't", " n t"):
             yield " ".join(words).replace("n't", ending).split()
