@@ -2,7 +2,7 @@
 
     python benchmarks/rater_accuracy.py DATA [--tables unlabelled labelled ...] [--sets apps ...]
 
-Everything is fitted on a set's training rows and scored on its test rows, except "field", which reads only training rows.
+Everything is fitted on training rows and scored on test rows, except "field", which reads only training rows.
 """
 
 import argparse

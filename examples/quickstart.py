@@ -1,4 +1,4 @@
-"""Train word vectors with and without affect, and compare their neighbours.
+"""Rate and explain some texts, then train word vectors with and without affect, and compare their neighbours.
 
 With no arguments this trains on the Wikipedia sample in gensim's wheel, and downloads nothing.
 """
@@ -12,11 +12,12 @@ from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
 from gensim.utils import simple_preprocess
 
-from gensim_affect import Lexicon, Word2Vec
+from gensim_affect import Lexicon, TextRater, Word2Vec
 
 WIKIPEDIA = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 TRAINED_WORDS = 8_000_000  # a small corpus gets more epochs, up to about this many words in all
 NEIGHBOURS = 6
+REVIEWS = ["Pretty box, but the lamp is not very useful!", "No complaints, it works like a charm :)", "It is blue."]
 
 
 def wikipedia_sample() -> list[str]:
@@ -29,6 +30,13 @@ def rated_neighbours(vectors: KeyedVectors, word: str, lexicon: Lexicon | None) 
     if lexicon:
         nearest = (f"{'+' if lexicon[other] > 0 else '-'}{other}" for other in nearest if other in lexicon)
     return "  ".join(list(nearest)[:NEIGHBOURS])
+
+
+def show_ratings() -> None:
+    rater = TextRater().fit(REVIEWS)
+    print(rater.rate(REVIEWS).assign(text=REVIEWS).round(2).to_string(index=False))
+    print("\nThe words behind the first rating:")
+    print(rater.explain(REVIEWS[0]).round(2).to_string(index=False), end="\n\n")
 
 
 def main() -> None:
@@ -46,6 +54,7 @@ def main() -> None:
     if not size:
         parser.error(f"{arguments.file} has no words")
 
+    show_ratings()
     options = {"sg": 1, "workers": -1, "min_count": 5 if size > 100_000 else 1}
     options["epochs"] = min(max(TRAINED_WORDS // size, 5), 30)
     print(f"Training twice on {size:,} words, for {options['epochs']} epochs.")

@@ -250,8 +250,8 @@ class TextRater(ClassifierMixin, BaseEstimator):
         if isinstance(self.lexicon, str) and self.lexicon == "auto" and not is_english_corpus(corpus):
             if not has_labels:
                 raise ValueError(
-                    "the texts do not look English, as the default lexicon is: pass lexicon= with one in their "
-                    "language, or give some labels"
+                    "the texts do not look English, as the default lexicon is: give some labels, or a lexicon in "
+                    "their language as lexicon="
                 )
             lexicon = None
         if lexicon is None and not has_labels:

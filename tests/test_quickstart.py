@@ -22,6 +22,7 @@ def test_it_takes_the_users_own_file(monkeypatch, capsys, write, tmp_path):
     run(monkeypatch, path, "--words", "Good", "absent", "--save", tmp_path / "vectors.kv")
     shown = capsys.readouterr().out
     assert shown.count("-awful") == 2
+    assert "negated, intensified" in shown
     assert "absent: too rare" in shown
     assert "staff" in KeyedVectors.load(str(tmp_path / "vectors.kv"))
 

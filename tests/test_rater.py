@@ -2,6 +2,8 @@
 
 import pickle
 import pickletools
+import re
+import textwrap
 from pathlib import Path
 from unittest.mock import patch
 
@@ -251,3 +253,17 @@ def test_progress_is_shown_when_asked_for(capsys):
     shown = capsys.readouterr().err
     assert "fitting" in shown
     assert "rating" in shown
+
+
+def test_the_manuals_examples_run_and_show_their_real_output():
+    page = (Path(__file__).parents[1] / "docs/sentiment.rst").read_text(encoding="utf-8")
+    names = {}
+    shown = 0
+    for code, output in re.findall(r"code:: python\n((?:\n|    .*\n)+)(?:::\n((?:\n|    .*\n)+))?", page):
+        *setup, last = textwrap.dedent(code).strip().splitlines()
+        exec("\n".join(setup), names)
+        result = eval(last, names)
+        if output:
+            assert result.round(2).to_string().split() == output.split()
+            shown += 1
+    assert shown == 2

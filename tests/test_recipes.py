@@ -29,10 +29,9 @@ def test_every_recipe_is_run():
 
 
 def test_scikit_learn(news):
-    labels = np.array(["palestinian" in text for text in news[:150]])
-    classifier = run("scikit-learn", sentences=news[:150], labels=labels)["classifier"]
-    scores = classifier.decision_function(news[:150])
-    assert scores[labels].mean() > scores[~labels].mean()
+    labels = ["palestinian" in text for text in news]
+    classifier = run("scikit-learn", sentences=news, labels=labels[:150] + [None] * 150)["classifier"]
+    assert classifier.score(news[150:], labels[150:]) > max(np.mean(labels[150:]), 1 - np.mean(labels[150:]))
 
 
 def test_spacy(wv, tmp_path):

@@ -76,7 +76,7 @@ def test_words_runs_without_pytorch_and_says_so(data, monkeypatch, capsys):
     assert {path.name for path in data.parent.glob("quick/*.png")} == {"map.png", "lambda.png", "corpus size.png"}
 
 
-def test_the_joined_pipeline_classifies(data, monkeypatch, capsys):
+def test_the_example_classifies_reviews(data, monkeypatch, capsys):
     main = script("classify_reviews.py", data, monkeypatch)
     monkeypatch.setattr(sys, "argv", ["classify_reviews.py", "--data", str(data)])
     main()
