@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,18 +21,23 @@ from ..training.trainer import Trainer
 from .features import Floats, LinearModel, Sparse
 from .linear import fit_ridge, log_count_ratios, naive_bayes_scales
 
+
+class Recipe(NamedTuple):
+    size: int
+    epochs: int
+    alpha: float
+    fewest_texts: int  # that have a feature, for it to be trained on
+    keep_slope: float
+
+
 # Chosen on IMDB's training and unlabelled reviews, with 8,000 training reviews of other films held out.
-SIZE = 32  # 96 was no better
-EPOCHS = 10
-ALPHA = 0.025
+QUICK = Recipe(size=32, epochs=10, alpha=0.025, fewest_texts=5, keep_slope=4.0)  # tells whether vectors help at all
+THOROUGH = Recipe(size=128, epochs=15, alpha=0.015, fewest_texts=3, keep_slope=2.5)  # for sharper polarities
 MIN_ALPHA = 0.0001
 COSINE_SCALE = 6
 NEGATIVE = 5
-FEWEST_TEXTS = 5  # that have a feature, for it to be trained on
 LEAST_KEPT = 0.1
-KEEP_SLOPE = 4.0
-SECOND_KEEP_SLOPE = 2.5  # sharper polarities give larger log-count ratios
-KEEP_PRIOR = 6.0  # pseudo-texts in those ratios
+KEEP_PRIOR = 6.0  # pseudo-texts in the log-count ratios
 DISTILLING_PRIOR = 2.0
 DISTILLING_PENALTY = 0.7
 NOISE_EXPONENT = 0.75
@@ -44,7 +50,7 @@ class DocumentVectors:
     workers: int
     progress: bool | None
 
-    def train(self, X: Sparse, polarities: Floats, keep_slope: float = KEEP_SLOPE) -> Floats:
+    def train(self, X: Sparse, polarities: Floats, recipe: Recipe) -> Floats:
         """A unit vector for each row of X: DBOW with a cosine score (Thongtan & Phienthrakul 2019).
 
         A feature whose log-count ratio under the texts' `polarities` is h is kept with the chance
@@ -53,25 +59,26 @@ class DocumentVectors:
         """
         counts = X.sum(axis=0)
         ratios = log_count_ratios(X, polarities, KEEP_PRIOR).astype(np.float64)
-        chances = np.minimum(1, LEAST_KEPT * np.exp(keep_slope * np.abs(ratios)))
+        chances = np.minimum(1, LEAST_KEPT * np.exp(recipe.keep_slope * np.abs(ratios)))
         # The kernel draws noise fastest from a sorted vocabulary that has few distinct frequencies.
-        frequencies = np.ceil(counts * chances) * (counts >= FEWEST_TEXTS)
+        frequencies = np.ceil(counts * chances) * (counts >= recipe.fewest_texts)
         columns = np.argsort(-frequencies, kind="stable")[: np.count_nonzero(frequencies)]
-        return self._fit(X[:, columns], chances[columns], frequencies[columns])
+        return self._fit(X[:, columns], chances[columns], frequencies[columns], recipe)
 
-    def _fit(self, X: Sparse, chances: Floats, frequencies: Floats) -> Floats:
+    def _fit(self, X: Sparse, chances: Floats, frequencies: Floats, recipe: Recipe) -> Floats:
+        size = recipe.size
         rng = np.random.default_rng(self.seed)
-        vectors = rng.uniform(-1 / SIZE, 1 / SIZE, (X.shape[0], SIZE)).astype(np.float32)
-        targets = NegativeSampling(np.zeros((X.shape[1], SIZE), np.float32), frequencies**NOISE_EXPONENT, NEGATIVE)
+        vectors = rng.uniform(-1 / size, 1 / size, (X.shape[0], size)).astype(np.float32)
+        targets = NegativeSampling(np.zeros((X.shape[1], size), np.float32), frequencies**NOISE_EXPONENT, NEGATIVE)
         targets.cosine_scale = COSINE_SCALE
         sampler = Sampler((chances * np.iinfo(np.uint32).max).astype(np.uint32), 1, window=0, shrink=False)
-        no_words = Rows(np.zeros((1, SIZE), np.float32))  # DBOW has no input vectors but the documents'
+        no_words = Rows(np.zeros((1, size), np.float32))  # DBOW has no input vectors but the documents'
 
         progress = Progress(self.progress, 10, "document vectors", "n-grams")
         with Workers(self.workers) as workers, closing(progress):
-            for epoch in range(EPOCHS):
+            for epoch in range(recipe.epochs):
                 trainer = Trainer(WindowKernel(no_words, sampler, [targets], "apart"), ["corpus"], Rows(vectors))
-                schedule = Schedule(epoch, EPOCHS, ALPHA, MIN_ALPHA, X.shape[0], None)
+                schedule = Schedule(epoch, recipe.epochs, recipe.alpha, MIN_ALPHA, X.shape[0], None)
                 # Exports are often sorted by their label, and the vectors would learn that order.
                 batches = _batches(X, rng.permutation(X.shape[0]).astype(np.int32))
                 run_epoch(trainer, [vectors], batches, schedule, int(rng.integers(2**62)), workers, progress)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..propagation.space import unit
-from .documents import SECOND_KEEP_SLOPE, DocumentVectors, distil
+from .documents import QUICK, THOROUGH, DocumentVectors, distil
 from .features import Floats, LinearModel, Rows, Sparse
 from .mixture import blend, mixture_axis
 from .self_training import self_train
@@ -49,13 +49,14 @@ def fit_scorer(
     if tokens < max(FEWEST_TOKENS, FEWEST_TOKENS_EACH * X.shape[0]):
         return Fitted(scorer, scores, None)
 
-    vectors = document_vectors.train(X, np.tanh(scores))
+    vectors = document_vectors.train(X, np.tanh(scores), QUICK)
     axis = mixture_axis(vectors, scores, tokens)
     if axis.weight:
         # The vectors now know the telling n-grams better than naive Bayes did, so a second set samples by them.
-        second = document_vectors.train(X, axis.polarities(vectors), keep_slope=SECOND_KEEP_SLOPE)
+        second = document_vectors.train(X, axis.polarities(vectors), THOROUGH)
         vectors = unit(np.hstack([vectors, second]))
-        axis = mixture_axis(vectors, scores, tokens)
+        wider = mixture_axis(vectors, scores, tokens)
+        axis = wider._replace(weight=min(wider.weight, axis.weight))  # more coordinates part any texts better
     if axis.weight:
         polarities = axis.polarities(vectors)
         scorer.vector_weight = axis.weight
