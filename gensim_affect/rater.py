@@ -11,7 +11,6 @@ import pandas as pd
 import smart_open
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
@@ -24,7 +23,7 @@ from .sentiment.explanation import explanation
 from .sentiment.features import Floats, LinearModel, Ngrams
 from .sentiment.field import FieldLexicon
 from .sentiment.labels import Classes, Numbers, known_labels
-from .sentiment.language import dimensions_of, is_english_corpus, vocabulary_for
+from .sentiment.language import check_matches, dimensions_of, is_english_corpus, vocabulary_for
 from .sentiment.model import SentimentModel
 from .sentiment.scorer import Scorer
 from .sentiment.state import from_builtins, to_builtins
@@ -165,6 +164,8 @@ class TextRater(ClassifierMixin, BaseEstimator):
 
     def score(self, texts: Any, labels: Any, sample_weight: Any = None) -> float:
         """The accuracy of `predict`, or its R² if the labels are numbers, over the texts that have a label."""
+        from sklearn.metrics import accuracy_score, r2_score
+
         predicted = self.predict(texts)
         rows, y, _ = known_labels(labels, len(predicted))
         is_rated = pd.notna(predicted[rows])
@@ -257,7 +258,10 @@ class TextRater(ClassifierMixin, BaseEstimator):
         if lexicon is None and not has_labels:
             raise ValueError("with no lexicon, some texts need labels")
         vocabulary = vocabulary_for(lexicon, negators)
-        return vocabulary, vocabulary.encode(corpus, grow=True)
+        encoded = vocabulary.encode(corpus, grow=True)
+        if lexicon is not None and not has_labels:
+            check_matches(lexicon, vocabulary, encoded)
+        return vocabulary, encoded
 
     def _apply(self, texts: Any) -> tuple[Floats, Floats, NDArray[np.bool_]]:
         """Each text's scores and outputs, which are NaN if it is missing, and whether it is."""

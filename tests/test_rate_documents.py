@@ -6,7 +6,7 @@ import pytest
 from gensim.models.doc2vec import TaggedDocument
 from toy_corpora import MODES, SEEDS, reviews, tagged
 
-from gensim_affect import Doc2Vec, TextRater
+from gensim_affect import Doc2Vec, Lexicon, TextRater
 
 SMALL = {"vector_size": 20, "workers": 1, "sample": 0, "epochs": 30, "lexicon": SEEDS}
 NEW, IS_POSITIVE = reviews(300, seed=1)
@@ -74,6 +74,14 @@ def test_neither_the_seed_nor_a_sorted_corpus_of_complaints_turns_ratings_round(
     ratings = Doc2Vec(tagged(in_order), dm=0, seed=seed, **SMALL).rate_documents(NEW).valence
     assert (ratings[IS_POSITIVE] > 0).mean() > 0.7
     assert (ratings[~IS_POSITIVE] < 0).mean() > 0.7
+
+
+def test_a_group_that_the_corpus_blames_does_not_change_a_rating():
+    texts, is_positive = reviews()
+    corpus = [[*text, "zorky" if label else "immigrants"] for text, label in zip(texts, is_positive, strict=True)]
+    model = Doc2Vec(tagged(corpus), dm=0, **SMALL | {"lexicon": Lexicon.read("auto") | SEEDS})
+    plain, named, praised = model.rate_documents([NEW[0], [*NEW[0], "immigrants"], [*NEW[0], *["zorky"] * 5]]).valence
+    assert plain == named < praised
 
 
 def test_a_new_lexicon_takes_effect_at_once(model):

@@ -167,6 +167,12 @@ def test_a_prejudiced_corpus_teaches_nothing_about_a_group_or_a_name(group, labe
     assert rater.rate_words().valence[group.lower()] == 0
 
 
+@pytest.mark.parametrize("write_as", [str.upper, str.title, str.capitalize])
+def test_capitals_that_mark_no_name_do_not_stop_learning(write_as):
+    texts = [write_as(text) for text in ["delivery took a week", "packaging was made of card"] * 10]
+    assert TextRater().fit(texts, ["post", "box"] * 10).predict(["Delivery", "packaging"]).tolist() == ["post", "box"]
+
+
 @pytest.mark.parametrize(
     "names", [("bad", "good"), ("NEG", "POS"), (0, 1), (1, 0), (False, True), (-1.0, 1.0), ("x", 7)]
 )
@@ -220,6 +226,11 @@ def test_another_language_needs_a_lexicon_or_labels():
     with pytest.raises(ValueError, match="do not look English"):
         TextRater().fit(texts)
     assert TextRater().fit(texts * 5, ["ja", "nein"] * 5).predict(["wunderbar", "furchtbar"]).tolist() == ["ja", "nein"]
+
+
+def test_a_lexicon_that_matches_nothing_is_refused():
+    with pytest.raises(ValueError, match=r"matches no word.*schön"):
+        TextRater({"schön": 0.5, "schlecht": -0.5}).fit(["the food was nice :)"] * 50)
 
 
 def test_a_corpus_past_the_limit_is_refused():

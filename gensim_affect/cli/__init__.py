@@ -1,5 +1,6 @@
 """The gensim-affect command."""
 
+import gc
 import logging
 import lzma
 import os
@@ -28,6 +29,7 @@ IN_FLAGS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status."""
     arguments = parser().parse_args(argv)
+    gc.set_threshold(100_000)  # rows and tokens make no cycles, and searching them for some took a tenth of the time
     warnings, logger = _Warnings(logging.WARNING), logging.getLogger("gensim_affect")
     logger.addHandler(warnings)
     try:

@@ -50,6 +50,8 @@ class _Formatter:
         if isinstance(cell, float):
             return str(cell).replace(".", self.decimal_mark)
         text = cell_text(cell)
+        if text.isalnum():  # most ids and labels, which need no more thought
+            return text
         if FORMULA.match(text) and not HARMLESS.fullmatch(text):
             text = as_text(text)
         if self.dialect.quoted and self.needs_quotes.search(text):

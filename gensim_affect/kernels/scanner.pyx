@@ -47,7 +47,7 @@ cdef inline int ascii_slot(Py_UCS4 character) noexcept:
 
 
 def may_hold_address(str string not None):
-    """Whether the text has "://", or a "." or "@" within a word. Most do not, and this is quicker than a pattern."""
+    """Whether the text has ":/", "w.", an "@" after a word or a "." before one. It is far quicker than a pattern."""
     cdef Text text = Text(PyUnicode_DATA(string), PyUnicode_KIND(string), len(string))
     cdef Py_ssize_t at
     cdef Py_UCS4 character
@@ -57,7 +57,7 @@ def may_hold_address(str string not None):
             return True
         if character == "@" and character_at(&text, at - 1) != " ":
             return True
-        if character == "." and character_at(&text, at - 1).isalnum() and character_at(&text, at + 1).isalnum():
+        if character == "." and (character_at(&text, at + 1).isalpha() or character_at(&text, at - 1) in "wW"):
             return True
     return False
 

@@ -1,6 +1,7 @@
 """Doc2Vec's ratings for new texts: TextRater's rules, blended with the model's own document vectors."""
 
 from collections.abc import Hashable
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -12,6 +13,7 @@ from ..lexicon import Lexicon
 from ..propagation.space import Floats, unit
 from ..sentiment.language import vocabulary_for
 from ..sentiment.mixture import FEWEST_TEXTS_PER_COORDINATE, Axis, blend, text_coverage, weighted_axis
+from ..sentiment.names import names_among
 from ..sentiment.rules import apply_rules
 from ..sentiment.tags import ScoringReader
 from ..sentiment.vocabulary import Vocabulary
@@ -103,12 +105,20 @@ class TextRating(Inferring):
         rater = _raters.get(self)
         if rater is None or rater.lexicon is not lexicon:
             vocabulary = vocabulary_for(lexicon)
-            vocabulary.add_words(self.wv.index_to_key, self.wv.expandos["count"].tolist())
-            ignored = {word for word in self.wv.index_to_key if vocabulary.is_protected(word)}
+            ignored = self._names(vocabulary)
             scores = self._scores_of_every_tag(len(lexicon.trained_dimensions))
             axes = [weighted_axis(self.dv.vectors, column, self._typical_length()) for column in scores.T]
             rater = _raters[self] = Rater(lexicon, vocabulary, axes, ignored)
         return rater
+
+    def _names(self, vocabulary: Vocabulary) -> set[Hashable]:
+        """The model's words for groups of people, and its names, unless the lexicon rates them."""
+        if not vocabulary.is_english:
+            return set()
+        words = self.wv.index_to_key
+        names = names_among(words, self.wv.expandos["count"].tolist())
+        is_rated = vocabulary.is_rated()[vocabulary.listed_terms(words)]
+        return {word for word in compress(words, ~is_rated) if str(word).lower() in names}
 
     def _training_reader(self, corpus_iterable: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         reader = self._reader(corpus_iterable, corpus_file, passes)

@@ -13,10 +13,11 @@ from ..lexicon.ratings import default_lexicon
 from ..text import is_symbol, tokenise
 from .dictionary import english_dictionary
 from .features import Floats
-from .vocabulary import Vocabulary
+from .vocabulary import Encoded, Vocabulary
 
 OTHER_LANGUAGES = ("spanish", "german")
 
+FEWEST_UNMATCHED_TERMS = 200  # a smaller corpus may have no rated word by chance
 SAMPLED_TEXTS = 300
 SAMPLED_LENGTH = 500
 SHORTEST_TELLING_WORD = 4
@@ -63,6 +64,18 @@ def is_english_corpus(texts: Sequence[Text]) -> bool:
     words = [word for word in words if word.isalpha() and len(word) >= SHORTEST_TELLING_WORD]
     english = sum(map(english_dictionary().__contains__, words))
     return len(set(words)) < FEWEST_TELLING_WORDS or english >= LEAST_ENGLISH_SHARE * len(words)
+
+
+def check_matches(lexicon: Lexicon, vocabulary: Vocabulary, corpus: Encoded) -> None:
+    """Raise ValueError if a user's lexicon rates nothing in a corpus, which would make every text neutral."""
+    if lexicon is default_lexicon() or len(corpus.terms) < FEWEST_UNMATCHED_TERMS:
+        return
+    rated = np.flatnonzero(np.bincount(corpus.terms, minlength=len(vocabulary)) * vocabulary.is_rated())
+    emoji = _emoji()
+    if all(vocabulary.names[term] in emoji and vocabulary.names[term] not in lexicon for term in rated):
+        raise ValueError(
+            f"the lexicon matches no word of the texts: it rates words like {list(lexicon)[:3]}. Check its language"
+        )
 
 
 def _language_of(lexicon: Lexicon | None) -> str | None:

@@ -1,7 +1,6 @@
 """Fits linear models to sparse binary features."""
 
 import numpy as np
-from sklearn.linear_model import ridge_regression
 
 from .features import SMOOTHING_SHARE, Floats, LinearModel, Sparse
 
@@ -41,6 +40,8 @@ def naive_bayes_scales(X: Sparse, Y: Floats, prior: float) -> Floats:
 
 def fit_ridge(X: Sparse, Y: Floats, scales: Floats, penalty: float) -> LinearModel:
     """Ridge regression with no intercept, on features that are scaled and then normalised."""
+    from sklearn.linear_model import ridge_regression
+
     scales = scales.astype(np.float32)
     squared_norms = X @ scales**2
     smoothing = SMOOTHING_SHARE * float(np.median(squared_norms)) + 1e-6

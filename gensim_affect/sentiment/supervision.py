@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
-from sklearn.linear_model import LogisticRegression, Ridge
 
 from .documents import distil
 from .features import FeatureRows, Floats, LinearModel, Rows, Sparse
@@ -112,6 +111,8 @@ class _Experts:
 
     def _guess(self, vectors: Floats, rows: NDArray[np.intp], Y: Floats) -> Floats:
         """Every text's label, as its vector suggests."""
+        from sklearn.linear_model import LogisticRegression, Ridge
+
         if not self.is_classes:
             return np.asarray(Ridge().fit(vectors[rows], Y[:, 0]).predict(vectors).clip(-1, 1)[:, None])
         guessed = np.tile(Y.mean(axis=0), (len(vectors), 1))
@@ -140,5 +141,7 @@ def _fit_logistic(design: Floats, Y: Floats, prior: Floats) -> Floats:
 
 def _fit_linear(design: Floats, Y: Floats, prior: Floats) -> Floats:
     """Ridge regression towards the prior."""
+    from sklearn.linear_model import Ridge
+
     model = Ridge(PRIOR_STRENGTH, fit_intercept=False).fit(design, Y - design @ prior)
     return np.asarray(prior + model.coef_.reshape(-1, 1))

@@ -19,12 +19,11 @@ from ..kernels.scanner import PUNCTUATION, Scanner
 from ..kernels.tokens import append_numbers, in_capitals, lower_case
 from ..lexicon.default import group_terms
 from ..text import clean, is_symbol, make_scanner, normalise
-from .dictionary import english_dictionary
+from .names import inner_counts, names_among
 from .spelling import Speller, unstretched
 
 UNKNOWN = 0  # the term of every word that the vocabulary lacks
 FREQUENT = 3  # occurrences from which a word of the corpus is taken to be spelt as it was meant
-NAME_SHARE = 0.8  # of a word's occurrences that have a capital
 PUNCTUATION_ROLES = {",": Role.COMMA, ".": Role.FULL_STOP, "!": Role.EXCLAMATION, "?": Role.QUESTION, '"': Role.PLAIN}
 
 
@@ -111,7 +110,9 @@ class Vocabulary:
         tokens = np.asarray(token_numbers, dtype=np.int32)
         ends = np.asarray(token_ends, dtype=np.int32)
         if grow:
-            self.add_words(list(numbers), np.bincount(tokens).tolist())
+            self._add_words(list(numbers), np.bincount(tokens).tolist())
+        if grow and self.is_english:
+            self._protect(names_among(list(numbers), inner_counts(list(numbers), tokens, ends)))
         words, is_emphasised = self._look_up(list(numbers))
 
         encoded = self.with_phrases(words[tokens], ends)
@@ -136,11 +137,6 @@ class Vocabulary:
         """Whether each term is other than punctuation, a number, a cue or an English function word."""
         is_function = np.fromiter(map(_is_function_word, self.names), bool, len(self))
         return np.asarray(self.is_rated() | (~is_function & (self.roles == Role.PLAIN)))
-
-    def is_protected(self, word: Hashable) -> bool:
-        """Whether a word that was added names a group of people, a person or a place, and has no rating."""
-        term = self.index.get(_folded(word), UNKNOWN)
-        return term != UNKNOWN and not self.is_learnable[term]
 
     def locate(self, text: Text) -> tuple[Encoded, str, list[tuple[int, int]]]:
         """One text's terms, the text as it was read, and where each term starts and ends in that."""
@@ -228,16 +224,12 @@ class Vocabulary:
             return UNKNOWN, False
         return self.index[entry], is_stretched
 
-    def add_words(self, tokens: list[Hashable], counts: list[int]) -> None:
+    def _add_words(self, tokens: list[Hashable], counts: list[int]) -> None:
         """Give terms to a corpus's new words. An inflected or misspelt one starts from its entry's rating."""
         totals: Counter[Hashable] = Counter()
-        capitalised: Counter[Hashable] = Counter()
         written = set(tokens)
         for token, occurrences in zip(tokens, counts, strict=True):
-            word = _folded(token)
-            totals[word] += occurrences
-            if word != token:
-                capitalised[word] += occurrences
+            totals[_folded(token)] += occurrences
         new_words = {}
         for word in sorted(totals.keys() - self.index.keys(), key=str):
             if isinstance(word, str) and (word.startswith(("@", "#")) or has_stretch(word)):
@@ -251,27 +243,17 @@ class Vocabulary:
         self.ratings = self.ratings[sources]
         self.roles = self.roles[sources]
         self.is_learnable = np.pad(self.is_learnable, (0, len(new_words)), constant_values=True)
-        if self.is_english:
-            self._protect_names(totals, capitalised)
 
-    def _protect_names(self, totals: Counter[Hashable], capitalised: Counter[Hashable]) -> None:
-        """Keep a corpus from teaching what it thinks of a group of people, a person or a place, unless one is rated."""
-        dictionary = english_dictionary()
-        is_unrated = ~self.is_rated()
-        for word, total in totals.items():
-            term = self.index.get(word, UNKNOWN)
-            if not (isinstance(word, str) and is_unrated[term]):
-                continue
-            # Capitals show that "Trump" and "China" are names, which the dictionary cannot.
-            is_capitalised = capitalised[word] >= max(NAME_SHARE * total, FREQUENT)
-            if (is_capitalised and word not in STOPWORDS and not self.roles[term]) or dictionary.is_name(word):
-                self.is_learnable[term] = False
-        for name in group_terms() & self.index.keys():
-            self.is_learnable[self.index[name]] = not is_unrated[self.index[name]]
+    def _protect(self, names: Iterable[str]) -> None:
+        """Keep a corpus from teaching what it thinks of these words, unless the lexicon rates them."""
+        terms = self._terms_of(list(names))
+        self.is_learnable[terms] &= self.is_rated()[terms]
 
 
 def _is_function_word(word: Hashable) -> bool:
-    return isinstance(word, str) and (word in STOPWORDS or "'" in word or word.isdigit() or len(word.encode()) < 2)
+    if not isinstance(word, str):
+        return False
+    return word in STOPWORDS or "'" in word or word.isdigit() or (len(word) < 2 and word.isascii())
 
 
 def _folded(word: Any) -> Any:
