@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 import regex  # `re` takes combining marks for punctuation, and so cuts Hindi or Thai words apart
 
-from .kernels.scanner import Character, Scanner, may_hold_address
+from .kernels.scanner import Character, Scanner, replace_addresses
 from .lexicon import Lexicon
 
 LONGEST_READ = 1 << 20
@@ -50,9 +50,7 @@ def clean(text: str) -> str:
         text = ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
     if "<" in text:
         text = TAG.sub(" ", text)
-    if may_hold_address(text):
-        text = ADDRESS.sub(" ", text)
-    return normalise(text)
+    return normalise(replace_addresses(text, ADDRESS))
 
 
 def normalise(text: str) -> str:

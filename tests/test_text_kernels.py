@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from gensim_affect.kernels.contexts import Context, Role, find_contexts, match_phrases
 from gensim_affect.kernels.edits import EditIndex
-from gensim_affect.kernels.scanner import PUNCTUATION, may_hold_address
+from gensim_affect.kernels.scanner import PUNCTUATION, Numbering, replace_addresses
 from gensim_affect.text import ADDRESS, make_scanner
 
 WORDS = st.text("abé", min_size=1, max_size=5)
@@ -76,6 +76,29 @@ def test_spans_cut_the_tokens_out_of_the_text_in_order(text):
     assert all(token in (text[start:end], *PUNCTUATION) for token, (start, end) in zip(tokens, spans, strict=True))
 
 
-@given(st.lists(st.sampled_from(["a", "www", ".", "com", "ly/", "@", "http", "://", " ", "-", "_"])).map("".join))
-def test_the_quick_test_misses_no_address(text):
-    assert may_hold_address(text) or not ADDRESS.search(text)
+@given(st.lists(st.text(":-()'#.aB \n😀é") | st.lists(st.sampled_from(["a", "B", ",", 7]))))
+def test_numbering_gives_back_the_tokens_of_strings_and_of_lists(texts):
+    scanner = make_scanner([":-)"])
+    numbering = Numbering()
+    expected = []
+    for text in texts:
+        if isinstance(text, str):
+            numbering.add_string(text, scanner)
+        else:
+            numbering.add_tokens(text)
+        expected += scanner.split(text) if isinstance(text, str) else text
+        assert numbering.ends[-1] == len(expected)
+    assert [numbering.tokens[number] for number in numbering.numbers] == expected
+    assert numbering.tokens == list(dict.fromkeys(expected))
+
+
+def test_numbering_keeps_apart_more_words_than_it_has_slots():
+    words = [f"w{number}" for number in range(50_000)]
+    numbering = Numbering()
+    numbering.add_string(" ".join(words * 2), make_scanner([]))
+    assert list(numbering.numbers) == [*range(len(words))] * 2
+
+
+@given(st.lists(st.sampled_from(["a", "www", ".", "com", "ly/", "@", "http", "://", " ", "\n", "-", "_"])).map("".join))
+def test_the_quick_search_misses_no_address(text):
+    assert replace_addresses(text, ADDRESS) == ADDRESS.sub(" ", text)

@@ -7,5 +7,10 @@ class EditIndex:
     def near(self, word: str) -> list[str]: ...
 
 def suspects(
-    words: list[Hashable], rows: list[int], real_words: Container[str], inflections: Container[str], index: EditIndex
+    words: list[Hashable],
+    rows: list[int],
+    listed: Container[Hashable],
+    real_words: Container[str],
+    inflections: Container[str],
+    index: EditIndex,
 ) -> list[int]: ...

@@ -3,9 +3,16 @@
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+
+from .simd cimport prefetch_to_read
 
 cdef uint64_t BASE = 0x9E3779B97F4A7C15  # of the polynomial hash
+
+
+cdef struct Slot:
+    uint32_t check  # bits of the hash that the slot's place does not hold
+    int32_t number  # of the entry; -1 marks a free slot
 
 
 cpdef bint has_stretch(str word) except -1:
@@ -26,8 +33,7 @@ cdef class EditIndex:
     """
 
     cdef list entries
-    cdef uint64_t[::1] hashes
-    cdef int32_t[::1] numbers  # of the entry; -1 marks a free slot
+    cdef Slot[::1] slots
     cdef int shift
     cdef Py_ssize_t longest
 
@@ -35,8 +41,7 @@ cdef class EditIndex:
         self.entries = list(entries)
         self.longest = max(map(len, self.entries), default=0)
         cdef int bits = (2 * sum(map(len, self.entries)) + 1).bit_length()
-        self.hashes = np.zeros(<Py_ssize_t>1 << bits, dtype=np.uint64)
-        self.numbers = np.full(<Py_ssize_t>1 << bits, -1, dtype=np.int32)
+        self.slots = np.full(<Py_ssize_t>2 << bits, -1, dtype=np.int32).view([("check", "u4"), ("number", "i4")])
         self.shift = 64 - bits
         cdef Py_ssize_t number, deleted
         cdef size_t slot
@@ -46,10 +51,9 @@ cdef class EditIndex:
             for deleted in range(1, len(entry) + 1):
                 key = hash_without(entry, deleted)
                 slot = key >> self.shift
-                while self.numbers[slot] >= 0:
-                    slot = (slot + 1) & (self.numbers.shape[0] - 1)
-                self.hashes[slot] = key
-                self.numbers[slot] = number
+                while self.slots[slot].number >= 0:
+                    slot = (slot + 1) & (self.slots.shape[0] - 1)
+                self.slots[slot] = Slot(<uint32_t>key, <int32_t>number)
 
     cpdef list near(self, str word):
         """The entries one edit away."""
@@ -59,28 +63,38 @@ cdef class EditIndex:
         cdef Py_ssize_t deleted
         cdef size_t slot
         cdef uint64_t key
+        for deleted in range(1, len(word) + 1):  # so that the cache misses overlap
+            prefetch_to_read(&self.slots[hash_without(word, deleted) >> self.shift])
         for deleted in range(1, len(word) + 1):
             key = hash_without(word, deleted)
             slot = key >> self.shift
-            while self.numbers[slot] >= 0:
-                if self.hashes[slot] == key:
-                    entry = self.entries[self.numbers[slot]]
+            while self.slots[slot].number >= 0:
+                if self.slots[slot].check == <uint32_t>key:
+                    entry = self.entries[self.slots[slot].number]
                     if is_one_edit(word, entry) and entry not in found:
                         found.append(entry)
-                slot = (slot + 1) & (self.numbers.shape[0] - 1)
+                slot = (slot + 1) & (self.slots.shape[0] - 1)
         return found
 
 
-def suspects(list words not None, list rows not None, real_words, inflections, EditIndex index not None):
+def suspects(list words not None, list rows not None, listed, real_words, inflections, EditIndex index not None):
     """Those of `rows` whose word may stand for an entry. Most words are real ones, or are near to none."""
-    found = []
-    for row in rows:
-        word = words[row]
-        if type(word) is not str or not word.isalpha():
-            found.append(row)
-        elif word not in real_words and (word in inflections or has_stretch(word) or index.near(word)):
-            found.append(row)
-    return found
+    return [row for row in rows if is_suspect(words[row], listed, real_words, inflections, index)]
+
+
+cdef bint is_suspect(token, listed, real_words, inflections, EditIndex index) except -1:
+    if type(token) is not str:
+        return True
+    cdef str word = token
+    if word.startswith("@") or word.isdigit():
+        return False
+    if word.startswith("#") and word.isascii() and word[1:].isalpha():
+        word = word[1:]
+        if word in listed:
+            return True
+    if not word.isalpha():
+        return True
+    return word not in real_words and bool(word in inflections or has_stretch(word) or index.near(word))
 
 
 cdef inline uint64_t hash_without(str word, Py_ssize_t deleted) except? 0:

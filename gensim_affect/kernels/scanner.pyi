@@ -1,5 +1,7 @@
-from collections.abc import Callable, Iterable
+from array import array
+from collections.abc import Callable, Hashable, Iterable
 from enum import IntEnum
+from re import Pattern
 
 PUNCTUATION: tuple[str, ...]
 
@@ -16,7 +18,14 @@ class Character(IntEnum):
     QUESTION = 9
     QUOTE = 10
 
-def may_hold_address(string: str) -> bool: ...
+def replace_addresses(string: str, pattern: Pattern[str]) -> str: ...
+
+class Numbering:
+    tokens: list[Hashable]
+    numbers: array[int]
+    ends: array[int]
+    def add_tokens(self, tokens: Iterable[Hashable]) -> None: ...
+    def add_string(self, string: str, scanner: Scanner) -> None: ...
 
 class Scanner:
     def __init__(self, classify: Callable[[str], Character], symbols: Iterable[str]) -> None: ...

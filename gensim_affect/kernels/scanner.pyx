@@ -3,8 +3,9 @@
 import numpy as np
 
 cimport cython
+from cpython cimport array
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ, PyUnicode_Substring
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 
 cpdef enum Character:
@@ -26,12 +27,23 @@ PUNCTUATION = (",", ".", "!", "?", '"')
 cdef enum:
     UNICODE_SIZE = 0x110000
     ASCII_SIZE = 128
+    RECENT_BITS = 15
 
 
 cdef struct Text:
     void *data
     int kind
     Py_ssize_t length
+
+
+cdef struct Cursor:
+    Py_ssize_t start, end  # of the latest token
+    int mark  # its place in PUNCTUATION, or -1
+    bint in_brackets
+
+
+cdef inline Text text_of(str string):
+    return Text(PyUnicode_DATA(string), PyUnicode_KIND(string), len(string))
 
 
 cdef inline Py_UCS4 character_at(const Text *text, Py_ssize_t at) noexcept:
@@ -46,20 +58,98 @@ cdef inline int ascii_slot(Py_UCS4 character) noexcept:
     return min(<int>character, ASCII_SIZE - 1)
 
 
-def may_hold_address(str string not None):
-    """Whether the text has ":/", "w.", an "@" after a word or a "." before one. It is far quicker than a pattern."""
-    cdef Text text = Text(PyUnicode_DATA(string), PyUnicode_KIND(string), len(string))
+def replace_addresses(str string not None, pattern):
+    """pattern.sub(" ", string), for a pattern that spans no space and needs ":/", "w.", an inner "@" or an inner ".".
+
+    Only the words that have one of those are searched, which is far quicker.
+    """
+    cdef Text text = text_of(string)
+    cdef list parts = []
+    cdef Py_ssize_t start, at = 1, done = 0
+    while at < text.length - 1:
+        if not hints_at_address(&text, at):
+            at += 1
+            continue
+        start = at
+        while not character_at(&text, start - 1).isspace():
+            start -= 1
+        while not character_at(&text, at).isspace():
+            at += 1
+        parts += [string[done:start], pattern.sub(" ", string[start:at])]
+        done = at
+    return "".join(parts) + string[done:] if parts else string
+
+
+cdef inline bint hints_at_address(const Text *text, Py_ssize_t at) noexcept:
+    cdef Py_UCS4 character = character_at(text, at)
+    if character == ":":
+        return character_at(text, at + 1) == "/"
+    if character == "@":
+        return character_at(text, at - 1) != " "
+    return character == "." and (character_at(text, at + 1).isalpha() or character_at(text, at - 1) in "wW")
+
+
+@cython.final
+cdef class Numbering:
+    """Texts end to end as `numbers`, which index the distinct `tokens`, and where each text `ends`."""
+
+    cdef readonly list tokens
+    cdef readonly array.array numbers, ends
+    cdef dict known
+    cdef int32_t[1 << RECENT_BITS] recent  # by hash, the latest such token's number plus 1
+
+    def __init__(self):
+        self.tokens = []
+        self.numbers = array.array("i")
+        self.ends = array.array("i")
+        self.known = {}
+
+    def add_tokens(self, tokens):
+        """Add a text that is already split."""
+        for token in tokens:
+            self.append(self.number_of(token))
+        self.ends.append(len(self.numbers))
+
+    def add_string(self, str string not None, Scanner scanner not None):
+        """As add_tokens(scanner.split(string)), but a token that came lately is not made into a string again."""
+        cdef Text text = text_of(string)
+        cdef Cursor cursor = Cursor(0, 0, -1, False)
+        while scanner.advance(string, &text, &cursor, False):
+            if cursor.mark >= 0:
+                self.append(self.number_of(PUNCTUATION[cursor.mark]))
+            else:
+                self.append(self.number_of_span(string, &text, cursor.start, cursor.end))
+        self.ends.append(len(self.numbers))
+
+    cdef inline int append(self, int number) except -1:
+        return array.extend_buffer(self.numbers, <char *>&number, 1)
+
+    cdef int number_of(self, token) except -1:
+        cdef Py_ssize_t number = self.known.setdefault(token, len(self.tokens))
+        if number == len(self.tokens):
+            self.tokens.append(token)
+        return <int>number
+
+    cdef inline int number_of_span(self, str string, const Text *text, Py_ssize_t start, Py_ssize_t end) except -1:
+        cdef uint32_t key = 0
+        cdef Py_ssize_t at
+        for at in range(start, end):
+            key = (key + <uint32_t>character_at(text, at)) * 0x9E3779B1U
+        cdef int32_t *slot = &self.recent[key >> (32 - RECENT_BITS)]
+        if not (slot[0] and is_span(self.tokens[slot[0] - 1], text, start, end)):
+            slot[0] = self.number_of(PyUnicode_Substring(string, start, end)) + 1
+        return slot[0] - 1
+
+
+cdef inline bint is_span(token, const Text *text, Py_ssize_t start, Py_ssize_t end) except -1:
+    if type(token) is not str or len(<str>token) != end - start:
+        return False
+    cdef Text other = text_of(token)
     cdef Py_ssize_t at
-    cdef Py_UCS4 character
-    for at in range(1, text.length - 1):
-        character = character_at(&text, at)
-        if character == ":" and character_at(&text, at + 1) == "/":
-            return True
-        if character == "@" and character_at(&text, at - 1) != " ":
-            return True
-        if character == "." and (character_at(&text, at + 1).isalpha() or character_at(&text, at - 1) in "wW"):
-            return True
-    return False
+    for at in range(other.length):
+        if character_at(&other, at) != character_at(text, start + at):
+            return False
+    return True
 
 
 @cython.final
@@ -90,41 +180,49 @@ cdef class Scanner:
 
         With `words_only`, there is no punctuation, and hashtags and handles lose their sign.
         """
-        cdef Text text = Text(PyUnicode_DATA(string), PyUnicode_KIND(string), len(string))
+        cdef Text text = text_of(string)
+        cdef Cursor cursor = Cursor(0, 0, -1, False)
         cdef list tokens = []
-        cdef Py_ssize_t start, end = 0
+        while self.advance(string, &text, &cursor, words_only):
+            if cursor.mark >= 0:
+                tokens.append(PUNCTUATION[cursor.mark])
+            else:
+                tokens.append(PyUnicode_Substring(string, cursor.start, cursor.end))
+            if spans is not None:
+                spans.append((cursor.start, cursor.end))
+        return tokens
+
+    cdef inline bint advance(self, str string, const Text *text, Cursor *cursor, bint words_only) except -1:
+        """Move the cursor to the next token, if there is one."""
+        cdef Py_ssize_t start, end = cursor.end
         cdef Py_UCS4 character
-        cdef int kind
-        cdef bint in_brackets = False
+        cdef int kind, mark = -1
         while end < text.length:
             start = end
-            character = character_at(&text, start)
+            character = character_at(text, start)
             if character == " ":
                 end += 1
                 continue
-            kind = self.class_at(&text, start)
-            end = self.symbol_end(string, &text, start, in_brackets)
+            kind = self.class_at(text, start)
+            end = self.symbol_end(string, text, start, cursor.in_brackets)
             if end > start:
-                token = PyUnicode_Substring(string, start, end)
-            elif kind == LETTER or (not words_only and self.is_tag(&text, start)):
-                end = self.word_end(&text, start + 1)
-                token = PyUnicode_Substring(string, start, end)
+                pass
+            elif kind == LETTER or (not words_only and self.is_tag(text, start)):
+                end = self.word_end(text, start + 1)
             elif kind == EMOJI:
                 end = start + 1
-                token = PyUnicode_Substring(string, start, end)
             else:
                 end = start + 1
                 if character in "()":
-                    in_brackets = character == "("
-                if words_only or kind < COMMA or self.is_inside_number(&text, start):
+                    cursor.in_brackets = character == "("
+                if words_only or kind < COMMA or self.is_inside_number(text, start):
                     continue
-                while self.class_at(&text, end) == kind:
+                while self.class_at(text, end) == kind:
                     end += 1
-                token = PUNCTUATION[kind - COMMA]
-            tokens.append(token)
-            if spans is not None:
-                spans.append((start, end))
-        return tokens
+                mark = kind - COMMA
+            cursor[0] = Cursor(start, end, mark, cursor.in_brackets)
+            return True
+        return False
 
     cdef inline int class_at(self, const Text *text, Py_ssize_t at) except -1:
         cdef Py_UCS4 character = character_at(text, at)

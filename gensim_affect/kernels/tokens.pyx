@@ -233,27 +233,27 @@ def append_ids(array.array ids not None, text, dict index not None):
         array.extend_buffer(ids, <char *>&id_or_unknown, 1)
 
 
-def append_numbers(array.array ids not None, text, dict numbers not None):
-    """As `append_ids`, but a word that `numbers` lacks is added to it with the next number."""
-    if ids.typecode != "i":
-        raise TypeError("ids must be an array of type 'i'")
-    cdef PyObject *known
-    cdef int number
-    for word in text:
-        known = PyDict_GetItemWithError(numbers, word)
-        if known:
-            number = <object>known
-        else:
-            number = len(numbers)
-            numbers[word] = number
-        array.extend_buffer(ids, <char *>&number, 1)
-
-
 def lower_case(tokens):
     """A list of the tokens, with those that are strings in lower case."""
-    return [token.lower() if isinstance(token, str) else token for token in tokens]
+    # `lower` copies even a word that is in lower case, and the copy would have to be hashed again.
+    return [token.lower() if may_have_capital(token) else token for token in tokens]
 
 
 def in_capitals(list tokens not None):
     """Whether each token is a string in capitals."""
-    return np.array([isinstance(token, str) and token.isupper() for token in tokens], dtype=bool)
+    result = np.zeros(len(tokens), dtype=np.uint8)
+    cdef uint8_t[::1] flags = result
+    cdef Py_ssize_t at
+    for at, token in enumerate(tokens):
+        flags[at] = may_have_capital(token) and token.isupper()
+    return result.view(bool)
+
+
+cdef inline bint may_have_capital(token) except -1:
+    if type(token) is not str:
+        return isinstance(token, str)
+    cdef Py_UCS4 character
+    for character in <str>token:
+        if "A" <= character <= "Z" or character > 127:
+            return True
+    return False

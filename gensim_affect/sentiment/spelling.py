@@ -1,7 +1,7 @@
 """Finds the lexicon's entry for a word that is inflected, stretched or slightly misspelt."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
 from itertools import islice, product
 
 from ..kernels.edits import EditIndex, suspects
@@ -39,9 +39,11 @@ class Speller:
         else:
             self.by_stem = {stem: entry for entry in reversed(shortest_first) for stem in _stems(entry)}
 
-    def worth_trying(self, words: list[Hashable], rows: list[int]) -> list[int]:
+    def worth_trying(self, words: list[Hashable], rows: list[int], listed: Container[Hashable]) -> list[int]:
         """Those of `rows` whose lower-case word may stand for an entry. It quickly rules out most unlisted words."""
-        return suspects(words, rows, self.real_words, self.inflections, self.edits) if self.is_english else rows
+        if not self.is_english:
+            return rows
+        return suspects(words, rows, listed, self.real_words, self.inflections, self.edits)
 
     def entry_for(self, word: str, may_be_typo: bool) -> str | None:
         """The entry that a word stands for, if it is not one itself. A name or a frequent word is no typo."""

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise, repeat
+from itertools import accumulate, pairwise
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from ..corpus.texts import Text
 from ..kernels.contexts import Role, match_phrases
 from ..kernels.edits import has_stretch
-from ..kernels.scanner import PUNCTUATION, Scanner
-from ..kernels.tokens import append_numbers, in_capitals, lower_case
+from ..kernels.scanner import PUNCTUATION, Numbering, Scanner
+from ..kernels.tokens import append_ids, in_capitals, lower_case
 from ..lexicon.default import group_terms
 from ..text import clean, is_symbol, make_scanner, normalise
 from .names import inner_counts, names_among
@@ -99,21 +99,20 @@ class Vocabulary:
     def encode(self, texts: Iterable[Text], grow: bool = False) -> Encoded:
         """With `grow`, new words become terms. Without it, a text's terms depend on nothing but the text."""
         # Each distinct token is looked up once.
-        numbers: dict[Hashable, int] = {}
-        token_numbers = array("i")
-        token_ends = array("i")
-        split = self._scanner.split
+        numbering = Numbering()
         for text in texts:
-            text_tokens = split(clean(text)) if isinstance(text, str) else text
-            append_numbers(token_numbers, text_tokens, numbers)
-            token_ends.append(len(token_numbers))
-        tokens = np.asarray(token_numbers, dtype=np.int32)
-        ends = np.asarray(token_ends, dtype=np.int32)
+            if isinstance(text, str):
+                numbering.add_string(clean(text), self._scanner)
+            else:
+                numbering.add_tokens(text)
+        distinct = numbering.tokens
+        tokens = np.asarray(numbering.numbers, dtype=np.int32)
+        ends = np.asarray(numbering.ends, dtype=np.int32)
         if grow:
-            self._add_words(list(numbers), np.bincount(tokens).tolist())
+            self._add_words(distinct, np.bincount(tokens).tolist())
         if grow and self.is_english:
-            self._protect(names_among(list(numbers), inner_counts(list(numbers), tokens, ends)))
-        words, is_emphasised = self._look_up(list(numbers))
+            self._protect(names_among(distinct, inner_counts(distinct, tokens, ends)))
+        words, is_emphasised = self._look_up(distinct)
 
         encoded = self.with_phrases(words[tokens], ends)
         return encoded._replace(is_emphasised=is_emphasised[tokens[encoded.positions]])
@@ -154,7 +153,9 @@ class Vocabulary:
         return encoded, shown, [(spans[first][0], spans[after - 1][1]) for first, after in bounds]
 
     def _terms_of(self, words: Sequence[Hashable]) -> NDArray[np.int32]:
-        return np.fromiter(map(self.index.get, words, repeat(UNKNOWN)), np.int32, len(words))
+        terms = array("i")
+        append_ids(terms, words, self.index)
+        return np.maximum(np.asarray(terms, dtype=np.int32), UNKNOWN)
 
     def _term(self, name: Hashable) -> int:
         if name not in self.index:
@@ -195,7 +196,7 @@ class Vocabulary:
         words = lower_case(tokens)
         terms = self._terms_of(words)
         is_emphasised = in_capitals(tokens)
-        for at in self._speller.worth_trying(words, np.flatnonzero(terms == UNKNOWN).tolist()):
+        for at in self._speller.worth_trying(words, np.flatnonzero(terms == UNKNOWN).tolist(), self.index):
             terms[at], is_stretched = self._resolve(words[at], may_be_typo=words[at] == tokens[at])
             if is_stretched:
                 is_emphasised[at] = True
