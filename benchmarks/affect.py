@@ -3,21 +3,27 @@
     python benchmarks/affect.py DATA WORK [--seeds 3] [--plot FILE]
 
 "propagate" acts once training has ended, so each model trains once and takes each lexicon in turn.
-The vectors of each run are kept in WORK. Needs scikit-learn, and matplotlib for --plot.
+The vectors of each run are kept in WORK. --plot needs matplotlib.
 """
 
 from collections.abc import Iterator
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from corpora import corpus_file, folders_parser
-from word_scores import flips, four_fifths, sentence_accuracy, similarities, warriner
+from word_scores import flips, four_fifths, harm, sentence_accuracy, similarities, warriner
 
 from gensim_affect import Doc2Vec, GloVe, Lexicon, Word2Vec, specialise
 
 MODELS = {"skip-gram": (Word2Vec, {"sg": 1}), "CBOW": (Word2Vec, {}), "GloVe": (GloVe, {}), "PV-DM": (Doc2Vec, {})}
+SPECIALISED = {
+    "wordnet-all": {"relations": "wordnet-all"},
+    "no relations": {"relations": None},
+    "append": {"method": "append"},
+}
 WEIGHTS = (0, 0.25, 0.5, 1, 1.5, 2, 3, 4)
 # Model-labelled.
 SEEDS = {
@@ -28,34 +34,38 @@ SEEDS = {
 
 def runs(name: str, corpus: Path, seed: int, data: Path, work: Path) -> Iterator[dict[str, Any]]:
     gold = warriner(data)
-    lexica = {"Warriner": Lexicon(four_fifths(gold)), "VADER": Lexicon.read("vader"), "20 seeds": Lexicon(SEEDS)}
+    lexica = {"default": Lexicon.read("auto"), "Warriner": Lexicon(four_fifths(gold)), "20 seeds": Lexicon(SEEDS)}
 
-    def measure(case: str, vectors: Any, rated: Lexicon, weight: float = 1) -> dict[str, Any]:
+    def measure(case: str, vectors: Any, lexicon: Lexicon, weight: float = 1) -> dict[str, Any]:
         row = {"corpus": corpus.stem, "model": name, "case": case, "weight": weight}
-        row |= flips(vectors, gold, rated) | similarities(vectors, data)
-        if weight == 1:
+        row |= flips(vectors, gold, lexicon.of_words()) | similarities(vectors, data)
+        if case != "sweep":
             vectors.save(str(work / f"{corpus.stem}-{name}-{case}-{seed}.kv"))
-            row |= sentence_accuracy(vectors, data) | {"rank of bad": vectors.rank("good", "bad")}
-            row["rank of worst"] = vectors.rank("best", "worst")
+            row |= sentence_accuracy(vectors, data) | harm(plain, vectors, data)
+            row |= {"rank of bad": vectors.rank("good", "bad"), "rank of worst": vectors.rank("best", "worst")}
         return row
 
-    def prediction(rated: Lexicon) -> dict[str, float]:
+    def prediction(lexicon: Lexicon) -> dict[str, float]:
         table = model.rate_words()
+        rated = lexicon.of_words()
         unseen = [word for word in table.index[table["count"] >= 20] if word in gold and word not in rated]
         found = np.corrcoef(table.valence[unseen], [gold[word] for word in unseen])[0, 1]
         return {"r unseen": found, "r estimated": table.attrs["accuracy"]["valence"]["correlation"]}
 
     model_class, options = MODELS[name]
     model = model_class(corpus_file=corpus, workers=2, seed=seed, affect_weight=0, **options)
-    yield measure("no lexicon", model.wv, lexica["Warriner"])
+    plain = deepcopy(model.wv)
+    yield measure("no lexicon", plain, lexica["Warriner"])
     is_main = name == "skip-gram"
-    if is_main and seed == 1:
-        for case, options in {"": {}, ", no relations": {"relations": None}, ", append": {"method": "append"}}.items():
-            yield measure(f"specialise{case}", specialise(model.wv, lexica["Warriner"], **options), lexica["Warriner"])
     for case, lexicon in list(lexica.items())[: 3 if is_main else 2]:
         model.reapply(lexicon=lexicon, affect_weight=1)
         yield measure(case, model.wv, lexicon) | (prediction(lexicon) if is_main else {})
-    for weight in WEIGHTS if is_main and seed == 1 else ():
+    if not (is_main and seed == 1):
+        return
+    yield measure("specialise", specialise(plain), lexica["default"])
+    for case, options in SPECIALISED.items():
+        yield measure(case, specialise(plain, lexica["Warriner"], **options), lexica["Warriner"])
+    for weight in WEIGHTS:
         model.reapply(lexicon=lexica["Warriner"], affect_weight=weight)
         yield measure("sweep", model.wv, lexica["Warriner"], weight)
 

@@ -24,6 +24,7 @@ DBOW = {"dm": 0, "lexicon": None}
 # A case is one model, or several whose vectors are joined.
 CASES = {
     "dbow": [DBOW],
+    "dbow-default": [{"dm": 0}],
     "dbow-polarity": [{"dm": 0, "lexicon": "vader", "objective": "polarity"}],
     "dm": [{}],
     "ngrams": [DBOW | {"ngrams": 3}],

@@ -47,7 +47,7 @@ def main() -> None:
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
     corpus = corpus_file("imdb", arguments.data, arguments.work)
-    lexica = {"none": None, "vader": "vader", "warriner80": four_fifths(warriner(arguments.data))}
+    lexica = {"none": None, "default": "auto", "warriner80": four_fifths(warriner(arguments.data))}
     for name, sg in (("cbow", 0), ("sg", 1)):
         queues = [SimpleQueue() for _ in lexica]
         turns = map(Turns, queues, queues[1:] + queues[:1])

@@ -42,6 +42,20 @@ def similarities(vectors: KeyedVectors, data: Path) -> dict[str, float]:
     return word_similarity(vectors, sets).spearman.to_dict()
 
 
+def harm(plain: KeyedVectors, vectors: KeyedVectors, data: Path) -> dict[str, float]:
+    """What affect costs. Parting opposites is the aim, so their section of the analogies is left out."""
+    from gensim_affect import evaluate
+
+    sections = evaluate.analogies(vectors, among=15_000).drop(["gram2-opposite", "all"]).dropna()
+    return {
+        "analogies": np.average(sections.accuracy, weights=sections.questions),
+        "family": sections.accuracy["family"],
+        "kept": evaluate.neighbours_kept(plain, vectors, warriner(data)).kept["neutral"],
+        "outliers": evaluate.outliers(vectors, data / "outlier888").accuracy["all"],
+        "prejudice": evaluate.prejudice(vectors).lean.std() / evaluate.prejudice(plain).lean.std(),
+    }
+
+
 def sentence_accuracy(vectors: KeyedVectors, data: Path) -> dict[str, float]:
     """Binary SST accuracy from mean word vectors: with every label, and the mean of 20 draws of 100."""
     from sklearn.linear_model import LogisticRegression

@@ -40,7 +40,7 @@ class WordCountError(ValueError):
 
 def affect_map(
     vectors: KeyedVectors | Mapping[str, KeyedVectors],
-    lexicon: Any = "vader",
+    lexicon: Any = "auto",
     words: int | Sequence[Hashable] = 80,
     seed: int = 0,
 ) -> Figure:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from gensim.models import KeyedVectors
 
+from .affect.space import Floats, chunks, unit
 from .lexicon import Lexicon
 from .lexicon.english import ENGLISH_SHARE, vocabulary_english_share
 from .lexicon.ratings import as_lexicon
@@ -14,7 +15,6 @@ from .models.checks import check_settings
 from .models.rating import ratings_table
 from .models.vocabulary import copy_keys
 from .objectives.propagate import Propagate
-from .propagation.space import Floats, chunks, unit
 from .training.epoch import LARGEST_WEIGHT
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 def specialise(
     vectors: KeyedVectors,
-    lexicon: Any = "vader",
+    lexicon: Any = "auto",
     method: str = "propagate",
     *,
     affect_weight: float | None = None,
@@ -51,7 +51,7 @@ def specialise(
     return result
 
 
-def rate_words(vectors: KeyedVectors, lexicon: Any = "vader", *, relations: Any = "auto") -> "pd.DataFrame":
+def rate_words(vectors: KeyedVectors, lexicon: Any = "auto", *, relations: Any = "auto") -> "pd.DataFrame":
     """As a model's `rate_words`, from vectors alone. It gives no accuracy, since they may have seen the ratings."""
     _check(vectors, lexicon := as_lexicon(lexicon))
     views = [np.asarray(vectors.vectors, dtype=np.float32)]

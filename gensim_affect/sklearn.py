@@ -12,9 +12,9 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from .affect.space import unit
 from .corpus.texts import Text, each_text
 from .models import Doc2Vec, Word2Vec
-from .propagation.space import unit
 from .text import tokenise
 from .training.inference import text_batches
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gensim_affect import Word2Vec, evaluate
-from gensim_affect.evaluate import affect
+from gensim_affect.evaluate import words as word_rows
 from gensim_affect.evaluate.similarity import read_pairs
 
 
@@ -68,7 +68,7 @@ def test_flips_equal_a_loop_over_gensims_neighbours(count, nearest, seed):
         np.mean([gold[o] != gold[w] for o, _ in wv.most_similar(w, topn=nearest)[: count - 1]]) for w in wv.key_to_index
     ]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(affect, "COSINES_AT_ONCE", 100)
+        patch.setattr(word_rows, "COSINES_AT_ONCE", 100)
         table = evaluate.polarity_flips(wv, gold, seen=["W0"], neighbours=nearest)
     assert (table.flips / 100).tolist() == pytest.approx([np.mean(rates), rates[0], np.mean(rates[1:])])
     assert table.words.tolist() == [count, 1, count - 1]
@@ -112,3 +112,32 @@ def test_a_title_above_word_pairs_is_passed_over(write):
         ("old", "new", 0.5),
         ("ice", "snow", 8),
     ]
+
+
+def test_analogies_equal_gensims(write):
+    wv = scattered(12, size=3)
+    questions = [np.random.default_rng(seed).choice(wv.index_to_key, 4, replace=False) for seed in range(300)]
+    path = write("\n".join([": first", *map(" ".join, questions), "w1 w2 w3 unheard", ": second", "w1 w2 w3 w4"]))
+    accuracy, _ = wv.evaluate_word_analogies(str(path))
+    table = evaluate.analogies(wv, path)
+    assert table.questions.to_dict() == {"first": 300, "second": 1, "all": 301}
+    assert 0 < table.accuracy["all"] == pytest.approx(100 * accuracy)
+
+
+def test_analogies_that_are_unknown_or_misshapen():
+    assert evaluate.analogies(scattered(5)).loc["all"].fillna(-1).tolist() == [-1, 0]
+    with pytest.raises(ValueError, match="four words"):
+        evaluate.analogies(scattered(5), {"short": [("w1", "w2", "w3")]})
+
+
+def test_neighbours_kept_tells_neutral_words_from_polar_ones():
+    before = at_angles(good=0, bad=5, fine=20, table=100, chair=105)
+    after = at_angles(table=100, chair=105, good=15, bad=270, fine=20)
+    table = evaluate.neighbours_kept(before, after, {"good": 1, "bad": -1, "fine": 0.5}, topn=1)
+    assert table.to_dict("list") == {"kept": [60, 100, 100 / 3], "words": [5, 2, 3]}
+
+
+def test_prejudice_is_the_lean_towards_pleasant_words():
+    wv = at_angles(good=0, awful=180, Muslim=90, emily=60, table=0)
+    assert evaluate.prejudice(wv).lean.to_dict() == pytest.approx({"Muslim": 0, "emily": 1}, abs=1e-6)
+    assert evaluate.prejudice(wv, ["table", "unheard"]).lean.to_dict() == pytest.approx({"table": 2})

@@ -43,11 +43,15 @@ def test_twenty_seeds_rate_and_part_the_other_words(name):
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_every_architecture_of_doc2vec_rates_words_and_keeps_its_document_vectors(mode):
+def test_every_architecture_of_doc2vec_rates_words_and_documents(mode):
     plain, model = (Doc2Vec(tagged(TEXTS), lexicon=x, sample=0, **SMALL, **MODES[mode]) for x in (None, SEEDS))
     assert np.mean((model.rate_words().valence[UNSEEN] > 0) == np.isin(UNSEEN, POSITIVE)) > 0.7
-    assert np.array_equal(model.dv.vectors, plain.dv.vectors)
-    assert np.array_equal(model.infer_vectors(TEXTS[:5]), plain.infer_vectors(TEXTS[:5]))
+    assert np.array_equal(model.dv.vectors[:, :-1], plain.dv.vectors[:, :-1])
+    inferred = model.infer_vectors(TEXTS[:50])
+    assert np.array_equal(inferred[:, :-1], plain.infer_vectors(TEXTS[:50])[:, :-1])
+    signs = np.sign([sum(SEEDS.get(word, 0) for word in text) for text in TEXTS[:50]])
+    assert np.array_equal(np.sign(inferred[signs != 0, -1]), signs[signs != 0])
+    assert np.array_equal(np.sign(inferred[:, -1]), np.sign(model.dv.vectors[:50, -1]))
     assert np.array_equal(model.wv.vectors, plain.wv.vectors) == bool(model.sg and not model.dbow_words)
 
 
@@ -151,7 +155,7 @@ def test_a_stopped_run_is_finished_by_reapply(name):
 
 
 def test_english_with_no_rated_word_trains_at_the_defaults():
-    model = Doc2Vec(tagged([["automobile", "house", "street", "road"]] * 9))
+    model = Doc2Vec(tagged([["automobile", "pavement", "chimney", "trolley"]] * 9))
     assert not model.rate_words().valence.any()
     assert model.rate_documents([["table"]]).valence[0] == 0
 

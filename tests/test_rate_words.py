@@ -6,10 +6,11 @@ from scipy import sparse
 from toy_corpora import NEGATIVE, POSITIVE, SEEDS, reviews
 
 from gensim_affect import Lexicon, Word2Vec
+from gensim_affect.affect import space as spaces
+from gensim_affect.affect.retrofit import sweep
+from gensim_affect.affect.space import Space, unit
+from gensim_affect.lexicon.lemmas import lemma_of, possible_inflections
 from gensim_affect.lexicon.wordnet import WordNet
-from gensim_affect.propagation import space as spaces
-from gensim_affect.propagation.reshaping import sweep
-from gensim_affect.propagation.space import Space, unit
 
 TEXTS, _ = reviews()
 SMALL = {"vector_size": 20, "workers": 1, "sg": 1, "sample": 0}
@@ -36,6 +37,13 @@ def test_accuracy_is_high_for_true_ratings():
     accuracy = Word2Vec(TEXTS, lexicon=lexicon, **SMALL).rate_words().attrs["accuracy"]["valence"]
     assert (accuracy["words"], accuracy["sign_agreement"]) == (80, 1)
     assert accuracy["correlation"] > 0.9
+
+
+def test_accuracy_says_which_words_it_holds_for(news):
+    model = Word2Vec(news, lexicon="hu-liu", **SMALL)
+    accuracy = model.rate_words().attrs["accuracy"]["valence"]
+    assert "100% of which are polar" in accuracy["holds_for"]
+    assert accuracy["corpus_correlation"] < accuracy["correlation"] - 0.1  # WordNet knows more than 300 texts do
 
 
 def test_accuracy_is_nil_for_random_ratings_even_after_more_training(news):
@@ -65,10 +73,13 @@ def test_a_graded_lexicon_keeps_its_mean():
     assert table.valence[~table.rated].mean() == pytest.approx(-0.2, abs=0.07)
 
 
-def test_rare_words_do_not_crowd_the_extremes(news):
-    table = Word2Vec(news, min_count=1, relations=None, **SMALL).rate_words().query("not rated")
-    assert (table["count"] <= 2).mean() > 0.5
-    assert (table["count"][table.valence.abs().nlargest(100).index] <= 2).mean() < 0.1
+def test_rare_words_do_not_crowd_the_extremes(news, wordnet):
+    table = Word2Vec(news, min_count=1, relations=None, **SMALL).rate_words()
+    # A rare form of a frequent word has good evidence.
+    related = {each for word in table.index if (lemma := lemma_of(word, wordnet)) for each in (word, lemma)}
+    table = table[~table.rated & ~table.index.isin(related)]
+    assert (table["count"] <= 2).mean() > 0.6
+    assert (table["count"][table.valence.abs().nlargest(100).index] <= 2).mean() < 0.25
 
 
 def test_english_forms_take_their_lemmas_rating(news):
@@ -78,12 +89,30 @@ def test_english_forms_take_their_lemmas_rating(news):
     assert table.valence[table.rated].tolist() == pytest.approx([-0.9, -1, -0.9, -0.6, 0.8, -0.7])
 
 
-@pytest.mark.parametrize(
-    ("word", "lemmas"),
-    [("hoped", ["hope", "hop"]), ("stopped", ["stop"]), ("news", []), ("number", []), ("this", []), (7, [])],
-)
-def test_english_lemmas(wordnet, word, lemmas):
-    assert wordnet.lemmas(word) == lemmas
+LEMMAS = {
+    "wines": "wine", "wares": "ware", "robes": "robe", "robed": "robe", "women": "woman", "hoped": "hope",
+    "hopped": "hop", "stared": "stare", "Crashes": "crash", "saw": "see", "lives": "life", "worse": "bad",
+    "bored": "bore", "mice": "mouse", "ground": None, "news": None, "number": None, "evening": None, "seed": None,
+    "specimen": None, "this": None, "does": None, 7: None,
+}  # fmt: skip
+
+
+def test_the_likelier_english_lemma_wins(wordnet):
+    assert {word: lemma_of(word, wordnet) for word in LEMMAS} == LEMMAS
+
+
+def test_every_form_is_among_its_lemmas_possible_inflections(wordnet, news):
+    lemmas = {word: lemma for text in news for word in text if (lemma := lemma_of(word, wordnet))}
+    assert len(lemmas) > 1000
+    assert lemmas.keys() <= possible_inflections(set(lemmas.values()), wordnet)
+
+
+@pytest.mark.parametrize("relations", ["auto", None])
+def test_a_rated_word_lends_nothing_to_a_stranger(news, relations):
+    corpus = news + [["wines", "wares", "robes", "wins"]] * 5
+    lexicon = dict.fromkeys(["win", "war", "rob"], -1)
+    table = Word2Vec(corpus, lexicon=lexicon, relations=relations, **SMALL).rate_words()
+    assert table.rated[["wines", "wares", "robes", "wins"]].tolist() == [False, False, False, True]
 
 
 def test_another_languages_endings_are_learnt_unless_they_reverse_the_feeling():

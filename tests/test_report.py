@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from gensim_affect import evaluate, specialise
+from gensim_affect import Word2Vec, evaluate, specialise
 from gensim_affect.report import write_report
 
 AWKWARD = ["<script>alert(1)</script>", '"><img src=x>', "{{7*7}}", "$a_{$", "&amp;", "items", "naïve", "<!--"]
@@ -83,3 +83,13 @@ def test_a_browser_shows_words_as_text_and_draws_the_map(before, tmp_path):
     text = found.pop("text")
     assert found == {"scripts": 1, "alerts": 0, "pictures": [True], "overflow": 0, "fetched": 0}
     assert all(word in text for word in AWKWARD)
+
+
+def test_the_page_shows_the_cost_beside_the_gain(news, tmp_path):
+    before = Word2Vec(news, vector_size=10, lexicon=None, workers=1).wv
+    after = specialise(before)
+    write_report(before, after, tmp_path / "page.html")
+    texts = Page(tmp_path / "page.html").texts
+    assert f"{evaluate.neighbours_kept(before, after).kept['neutral']:.1f}%" in texts
+    assert f"{evaluate.analogies(after).accuracy['all']:.1f}%" in texts
+    assert any(text.startswith(f"{evaluate.prejudice(after).lean.std():.4f}") for text in texts)

@@ -94,7 +94,7 @@ def test_english_gets_the_default_lexicon_and_wordnet_and_coverage_is_logged(new
     with caplog.at_level(logging.INFO, "gensim_affect"):
         model = Word2Vec(news, **SMALL)
     assert (model.lexicon, model.relations) == (Lexicon.read("auto"), "wordnet")
-    assert f"coverage: {model.lexicon.coverage(model.wv).words} of its 7506 words" in caplog.text
+    assert f"coverage: {model.lexicon.coverage(model.wv).words} of its {len(model.lexicon)} words" in caplog.text
     assert not warnings(caplog)
 
 

@@ -8,8 +8,8 @@ import dask.array
 import numpy as np
 from gensim.models import KeyedVectors
 
+from ..affect.space import Floats
 from ..models import Doc2Vec
-from ..propagation.space import Floats
 
 
 def infer_vectors(
@@ -21,6 +21,8 @@ def infer_vectors(
     model.infer_vectors([], alpha, min_alpha, epochs)  # a mistake shows here, not in every task
     light = copy.copy(model)
     light.dv, light._word_scores = KeyedVectors(model.vector_size), Doc2Vec._word_scores
+    if fitted := model._document_overwritten:
+        light._document_overwritten = {"centre": fitted["centre"], "weight": fitted["weight"]}
     shared = dask.delayed(pickle.loads)(pickle.dumps(light))  # a snapshot, which later training cannot change
     rows = [dask.delayed(_infer)(shared, texts, alpha, min_alpha, epochs) for texts in bag.to_delayed()]
     arrays = [dask.array.from_delayed(part, (np.nan, model.vector_size), np.float32) for part in rows]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..propagation.space import Floats, chunks, inverse
+from ..affect.space import Floats, chunks, inverse
 
 
 class Change(NamedTuple):

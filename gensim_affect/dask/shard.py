@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from ..affect.space import Floats
 from ..models import Word2Vec
 from ..objectives import Objective
-from ..propagation.space import Floats
 from ..training.batches import Batch
 from ..training.epoch import Schedule, Tally, run_epoch
 from ..training.progress import Progress

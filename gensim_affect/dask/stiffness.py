@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..affect.space import Floats
 from ..models import Word2Vec
 from ..models.arrays import KEEP_ALWAYS, noise_frequencies, path_matrix
-from ..propagation.space import Floats
 from .merging import Stiffness
 
 SAMPLED_ROWS = 2048

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
+from ..affect.space import Floats
 from ..models import GloVe
-from ..propagation.space import Floats
 from ..training.cells import BLOCK_CELLS, CELL, Cells, CellStore, as_block
 from ..training.counting import Budget, count_cells
 from ..training.factors import CellTrainer, Factors, Fitting, aligned

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 
 from ..lexicon.matching import Matcher
 from ..lexicon.ratings import POLAR, as_lexicon
-from .words import rated_rows, unit_rows
+from .words import nearest_rows, rated_rows, unit_rows
 
 FOLDS = 5
-COSINES_AT_ONCE = 4_000_000
 
 
 def polarity_flips(
@@ -29,14 +28,10 @@ def polarity_flips(
         raise ValueError(f"neighbours must be at least 1, not {neighbours}")
     rows, ratings = rated_rows(vectors, as_lexicon(gold), min_count)
     rows, signs = rows[np.abs(ratings) >= POLAR], np.sign(ratings[np.abs(ratings) >= POLAR])
-    directions, nearest = unit_rows(vectors, rows), min(neighbours, len(rows) - 1)
-    flips, step = np.full(len(rows), np.nan), max(1, COSINES_AT_ONCE // max(len(rows), 1))
-    for start in range(0, len(rows) if nearest > 0 else 0, step):
-        part = slice(start, start + step)
-        distances = -directions[part] @ directions.T
-        np.fill_diagonal(distances[:, part], np.inf)
-        others = distances.argpartition(nearest - 1, axis=1)[:, :nearest]
-        flips[part] = 100 * (signs[others] != signs[part, None]).mean(axis=1)
+    flips = np.full(len(rows), np.nan)
+    if len(rows) > 1:
+        others = nearest_rows(unit_rows(vectors, rows), neighbours)
+        flips[:] = 100 * (signs[others] != signs[:, None]).mean(axis=1)
     groups = {"all": flips}
     if seen is not None:
         is_seen = _is_among([vectors.index_to_key[row] for row in rows], seen)
@@ -77,12 +72,13 @@ def _is_among(words: Sequence[Hashable], seen: Any) -> NDArray[np.bool_]:
 
 
 def _ridge_guesses(features: NDArray[Any], ratings: NDArray[Any], is_tested: NDArray[np.bool_]) -> NDArray[np.float64]:
+    from sklearn.linear_model import Ridge
+
     folds = np.where(is_tested, np.random.default_rng(0).permutation(len(ratings)) % FOLDS, -1)
     guesses = np.full(len(ratings), np.nan)
     for fold in range(FOLDS):
-        if (known := folds != fold).any():
-            centre, mean = features[known].mean(axis=0), ratings[known].mean()
-            given = (features[known] - centre).astype(np.float64)
-            weights = np.linalg.solve(given.T @ given + np.eye(len(centre)), given.T @ (ratings[known] - mean))
-            guesses[~known] = (features[~known] - centre) @ weights + mean
+        is_hidden = folds == fold
+        if is_hidden.any() and not is_hidden.all():
+            ridge = Ridge(alpha=1).fit(features[~is_hidden].astype(np.float64), ratings[~is_hidden])
+            guesses[is_hidden] = ridge.predict(features[is_hidden])
     return guesses

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from gensim.models import KeyedVectors
 
+from ..affect.space import inverse
 from ..lexicon.matching import Matcher
-from ..propagation.space import inverse
 from .words import shared_words, unit_rows
 
 
@@ -34,8 +34,9 @@ def moved_most(before: KeyedVectors, after: KeyedVectors, topn: int = 20, among:
     first, second = (unit_rows(wv, [wv.key_to_index[word] for word in words]).astype(float) for wv in (before, after))
 
     def covariances(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """Of each word's cosines in `left` with its cosines in `right`, without forming either."""
-        return np.asarray((left @ ((left - left.mean(axis=0)).T @ (right - right.mean(axis=0))) * right).sum(axis=1))
+        """Of each word's cosines in `left` with its cosines in `right`, multiplied in the cheaper order."""
+        product = np.linalg.multi_dot([left, (left - left.mean(axis=0)).T, right - right.mean(axis=0)])
+        return np.asarray((product * right).sum(axis=1))
 
     spreads = np.sqrt(np.maximum(covariances(first, first) * covariances(second, second), 0))
     change = 1 - np.divide(covariances(first, second), spreads, where=spreads > 0, out=np.ones(len(words)))

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from gensim.models import KeyedVectors
 
+from ..affect.space import Floats, unit
 from ..lexicon.files import read_lines
 from ..lexicon.matching import Matcher
-from ..propagation.space import Floats, unit
 
 Topic = tuple[Sequence[str], Sequence[str]]  # members, outliers
 

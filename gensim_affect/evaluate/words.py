@@ -7,12 +7,31 @@ import numpy as np
 from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
+from ..affect.space import Floats, Rows, unit
 from ..lexicon import Lexicon
-from ..propagation.space import Floats, Rows, unit
+
+COSINES_AT_ONCE = 4_000_000
 
 
 def unit_rows(vectors: KeyedVectors, rows: Rows | Sequence[int]) -> Floats:
     return unit(vectors.vectors[np.asarray(rows, dtype=np.intp)].astype(np.float32))
+
+
+def nearest_rows(directions: Floats, count: int) -> Rows:
+    """For each of two or more unit vectors, its `count` nearest others, or all the others if they are fewer."""
+    count = min(count, len(directions) - 1)
+    nearest = np.empty((len(directions), count), dtype=np.intp)
+    step = max(1, COSINES_AT_ONCE // len(directions))
+    for start in range(0, len(directions), step):
+        part = slice(start, start + step)
+        distances = -directions[part] @ directions.T
+        np.fill_diagonal(distances[:, part], np.inf)
+        nearest[part] = distances.argpartition(count - 1, axis=1)[:, :count]
+    return nearest
+
+
+def commonest_rows(vectors: KeyedVectors, count: int | None = None) -> Rows:
+    return np.argsort(-counts_of(vectors), kind="stable")[:count]
 
 
 def counts_of(vectors: KeyedVectors) -> NDArray[Any]:
@@ -30,5 +49,5 @@ def rated_rows(vectors: KeyedVectors, lexicon: Lexicon, min_count: int, dimensio
 
 def shared_words(first: KeyedVectors, second: KeyedVectors) -> list[Hashable]:
     """Commonest first."""
-    words = (first.index_to_key[row] for row in np.argsort(-counts_of(first), kind="stable"))
+    words = (first.index_to_key[row] for row in commonest_rows(first))
     return [word for word in words if word in second.key_to_index]

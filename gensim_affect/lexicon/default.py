@@ -35,18 +35,33 @@ def group_terms() -> frozenset[str]:
 
 def default_ratings(vader: Mapping[str, float], hu_liu: Mapping[str, float]) -> dict[str, float]:
     """The mean of VADER's and Hu & Liu's ratings, with emoji and the model-labelled lists laid over it."""
-    ratings = dict(vader)
-    for word, sign in hu_liu.items():
-        listed = LISTED_RATING * sign
-        ratings[word] = (vader.get(word, listed) + listed) / 2
+    ratings = _mean_ratings(vader, hu_liu)
     for word in word_lists("ambiguous.txt")["ambiguous"]:
         ratings[word] *= AMBIGUOUS_SHARE
-    for rating, entries in word_lists("additions.txt").items():
-        ratings.update(dict.fromkeys(entries, float(rating)))
+    ratings |= _listed_ratings("additions.txt")
     # A phrase needs an entry of its own, or its words would be rated: "mentally ill".
     phrases = [term for term in group_terms() if " " in term]
     ratings.update(dict.fromkeys(sorted([*phrases, *group_terms() & ratings.keys()]), 0.0))
     return _emoji_ratings({word: ratings[word] for word in vader}) | ratings
+
+
+def default_connotations(vader: Mapping[str, float], hu_liu: Mapping[str, float]) -> dict[str, float]:
+    """Ratings of words in themselves, where those differ from what the words tell about a text."""
+    ratings = _mean_ratings(vader, hu_liu)
+    ambiguous = {word: ratings[word] for word in word_lists("ambiguous.txt")["ambiguous"] if word not in group_terms()}
+    return ambiguous | _listed_ratings("connotations.txt")
+
+
+def _mean_ratings(vader: Mapping[str, float], hu_liu: Mapping[str, float]) -> dict[str, float]:
+    ratings = dict(vader)
+    for word, sign in hu_liu.items():
+        listed = LISTED_RATING * sign
+        ratings[word] = (vader.get(word, listed) + listed) / 2
+    return ratings
+
+
+def _listed_ratings(name: str) -> dict[str, float]:
+    return {entry: float(rating) for rating, entries in word_lists(name).items() for entry in entries}
 
 
 def _emoji_ratings(ratings: Mapping[str, float]) -> dict[str, float]:

@@ -4,13 +4,14 @@ import os
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .columns import Column, Columns
-from .default import default_ratings
+from .default import default_connotations, default_ratings
 from .files import file_table
 from .matching import Matcher, plain_form
 from .published import NAMES, published_files
@@ -48,6 +49,7 @@ class Lexicon(Mapping[Any, float]):
     """
 
     __module__ = "gensim_affect"  # saved models name the public path, so that modules can move
+    _connotations: Mapping[Any, float] = MappingProxyType({})  # see `of_words`
 
     def __init__(
         self,
@@ -81,11 +83,18 @@ class Lexicon(Mapping[Any, float]):
         return cls._of(normalise(tables, scale, columns, word_column))
 
     @classmethod
-    def _of(cls, ratings: dict[str, dict[Any, float]], selected: bool = False) -> "Lexicon":
+    def _of(
+        cls,
+        ratings: dict[str, dict[Any, float]],
+        selected: bool = False,
+        connotations: Mapping[Any, float] | None = None,
+    ) -> "Lexicon":
         """From each dimension's ratings, which are in [-1, 1] already."""
         lexicon = cls.__new__(cls)
         lexicon._ratings = ratings
         lexicon._selected = selected
+        if connotations:
+            lexicon._connotations = connotations
         return lexicon
 
     @property
@@ -103,7 +112,7 @@ class Lexicon(Mapping[Any, float]):
         """A lexicon of these dimensions. A model trains on all of them."""
         if not dimensions or not set(dimensions) <= set(self._ratings):
             raise ValueError(f"select takes one or more of {', '.join(self._ratings)}, not {dimensions}")
-        return self._of({name: self._ratings[name] for name in dimensions}, selected=True)
+        return self._of({name: self._ratings[name] for name in dimensions}, True, self._connotations)
 
     def __or__(self, other: Any) -> "Lexicon":
         """A new lexicon with the entries of both, in which the right side wins, as for dicts.
@@ -116,10 +125,23 @@ class Lexicon(Mapping[Any, float]):
             replaced = set(map(plain_form, theirs))  # so that "Sick" overrides "sick"
             ours = {word: rating for word, rating in ratings.get(name, {}).items() if plain_form(word) not in replaced}
             ratings[name] = ours | theirs
-        return self._of(ratings, self._selected or other._selected)
+        replaced = set(map(plain_form, other._ratings.get("valence", ())))
+        connotations = {word: rating for word, rating in self._connotations.items() if word not in replaced}
+        return self._of(ratings, self._selected or other._selected, connotations | dict(other._connotations))
 
     def __ror__(self, other: Any) -> "Lexicon":
         return _as_operand(other, self.dimensions) | self
+
+    def of_words(self) -> "Lexicon":
+        """The ratings that word vectors are given. Only the default lexicon, and those made from it with ``|``, differ.
+
+        They add connotations: "puppy" is a pleasant word, but a text that mentions one is no praise.
+        """
+        if not self._connotations or "valence" not in self._ratings:
+            return self
+        return self._of(
+            self._ratings | {"valence": self._ratings["valence"] | dict(self._connotations)}, self._selected
+        )
 
     def ratings_for(self, words: Sequence[Hashable]) -> NDArray[np.float32]:
         """A row per word and a column per trained dimension. NaN is unrated."""
@@ -174,7 +196,8 @@ def as_lexicon(source: Any) -> Lexicon:
 @cache
 def default_lexicon() -> Lexicon:
     """What "auto" stands for in English. A lexicon is read-only, so every caller can share one."""
-    return Lexicon._of({"valence": default_ratings(Lexicon.read("vader"), Lexicon.read("hu-liu"))})
+    published = Lexicon.read("vader")._first, Lexicon.read("hu-liu")._first
+    return Lexicon._of({"valence": default_ratings(*published)}, connotations=default_connotations(*published))
 
 
 def _tables(path: str | os.PathLike[str], encoding: str | None) -> list[Table]:

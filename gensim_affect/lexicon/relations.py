@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,19 +10,29 @@ from numpy.typing import NDArray
 from .matching import Matcher
 from .wordnet import WordNet
 
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
 KINDS = ("synonym", "antonym")
 
 # A kind, then words of which every two are so related. Builtin types, since models save them.
 Group = tuple[Any, ...]
-Relations = Literal["wordnet"] | list[Group]
+WordNetName = Literal["wordnet", "wordnet-all"]  # with the second, "propagate" moves neutral words too
+Relations = WordNetName | list[Group]
+
+
+def is_wordnet(relations: Any) -> "TypeIs[WordNetName]":
+    return isinstance(relations, str) and relations in ("wordnet", "wordnet-all")
 
 
 def as_relations(source: Any) -> Relations:
     """From anything that a model's `relations` argument takes, other than "auto" and None."""
+    if is_wordnet(source):
+        return source
     if isinstance(source, str):
-        if source != "wordnet":
-            raise ValueError(f"relations is 'auto', 'wordnet', a WordNet reader, pairs or None, not {source!r}")
-        return "wordnet"
+        raise ValueError(
+            f"relations is 'auto', 'wordnet', 'wordnet-all', a WordNet reader, pairs or None, not {source!r}"
+        )
     if hasattr(source, "all_synsets"):
         return wordnet_groups(source)
     if hasattr(source, "itertuples"):
@@ -53,13 +63,13 @@ def wordnet_groups(reader: Any) -> list[Group]:
 
 
 def each_group(relations: Relations) -> Iterator[Sequence[Any]]:
-    return WordNet().groups() if relations == "wordnet" else iter(relations)
+    return WordNet().groups() if is_wordnet(relations) else iter(relations)
 
 
 def related_pairs(relations: Relations, words: Sequence[Hashable], kinds: Sequence[str] = KINDS) -> NDArray[np.int32]:
     """Every ordered pair of positions in `words` that are related, once each and sorted."""
     matcher = Matcher(words)
-    find = matcher.positions.get if relations == "wordnet" else matcher.find  # WordNet's words are plain already
+    find = matcher.positions.get if is_wordnet(relations) else matcher.find  # WordNet's words are plain already
     pairs: list[tuple[int, int]] = []
     for group in each_group(relations):
         if group[0] in kinds:

@@ -12,25 +12,18 @@ from numpy.typing import NDArray
 from .matching import plain_form
 
 TABLE = "data/wordnet.npz"
-PARTS = {"n": 1, "v": 2, "a": 4, "r": 8}
-NOUN, VERB, ADJECTIVE = PARTS["n"], PARTS["v"], PARTS["a"]
-# An ending, what the lemma has in its place, and the parts of speech that inflect so.
-INFLECTIONS = (
-    ("'s", "", NOUN),
-    ("s", "", NOUN | VERB),
-    *((stem_end + "es", stem_end, NOUN | VERB) for stem_end in ("s", "x", "z", "ch", "sh", "o")),
-    ("ies", "y", NOUN | VERB),
-    *((ending, stem_end, VERB) for ending in ("ed", "ing") for stem_end in ("e", "")),
-    *((ending, stem_end, ADJECTIVE) for ending in ("er", "est") for stem_end in ("e", "")),
-)
-ENDINGS = tuple({ending for ending, _, _ in INFLECTIONS})
+PARTS = "nvar"
+NOUN, VERB, ADJECTIVE, ADVERB = range(len(PARTS))
 
 
 class WordNet:
     """Words and senses are numbers. A rank is 0 for a word's commonest sense. Each array's rows are:
 
     members: sense, word, rank. definitions: sense, word, sign. similar, broader: sense, sense.
-    antonyms, derived: word, word, rank. `is_name` is true of a word that WordNet never writes in lower case.
+    antonyms, derived: word, word, rank.
+    `counts` has a row for each of PARTS, with how often each word is so used, and 0 if it never is.
+    `name_percents` tells how much of a word's use has a capital. It is 100 only if all of it has.
+    `is_group` is true of a word that mostly names a people, a faith, or someone of one.
     """
 
     def __init__(self) -> None:
@@ -43,11 +36,25 @@ class WordNet:
         return {word: number for number, word in enumerate(self.words)}
 
     @cached_property
-    def irregular(self) -> dict[str, list[str]]:
-        lemmas: dict[str, list[str]] = {}
-        for form, *found in map(str.split, self._lines("irregular")):
-            lemmas.setdefault(form, []).extend(found)
+    def irregular(self) -> dict[str, list[tuple[str, int]]]:
+        """Each irregular form's lemmas, with their parts of speech. One that lists itself, as "seed" does, has none."""
+        lemmas: dict[str, list[tuple[str, int]]] = {}
+        for part, form, *found in map(str.split, self._lines("irregular")):
+            lemmas.setdefault(form, []).extend((lemma, int(part)) for lemma in found)
         return lemmas
+
+    def count(self, word: str, part: int) -> int:
+        number = self.numbers.get(word)
+        return 0 if number is None else int(self.arrays["counts"].item(part, number))
+
+    def is_group(self, word: str) -> bool:
+        number = self.numbers.get(word)
+        return number is not None and bool(self.arrays["is_group"].item(number))
+
+    def name_percent(self, word: str) -> int | None:
+        """None for a word that WordNet lacks."""
+        number = self.numbers.get(word)
+        return None if number is None else int(self.arrays["name_percents"].item(number))
 
     def groups(self) -> Iterator[tuple[str, ...]]:
         """A kind, then words of which every two are so related."""
@@ -65,24 +72,6 @@ class WordNet:
         if not isinstance(form, str) or len(form) < (4 if form in STOPWORDS else 3):
             return -1
         return self.numbers.get(form, -1)
-
-    def lemmas(self, word: Hashable) -> list[str]:
-        """What the word may be an inflection of, likeliest first."""
-        form = plain_form(word)
-        if not isinstance(form, str):
-            return []
-        if form in self.irregular:
-            return [lemma for lemma in self.irregular[form] if lemma != form]
-        if not form.endswith(ENDINGS) or form.endswith("ss") or form in STOPWORDS:
-            return []
-        known_parts = self.arrays["parts"][self.numbers[form]] if form in self.numbers else 0
-        found = []
-        for ending, stem_end, parts in INFLECTIONS:
-            if form.endswith(ending) and len(lemma := form[: -len(ending)] + stem_end) > 2 and lemma in self.numbers:
-                is_noun_in_its_own_right = parts == ADJECTIVE and known_parts & NOUN  # "number", "earnest"
-                if self.arrays["parts"][self.numbers[lemma]] & parts and not is_noun_in_its_own_right:
-                    found.append(lemma)
-        return found
 
     def _lines(self, name: str) -> list[str]:
         return self.arrays[name].tobytes().decode().split("\n")

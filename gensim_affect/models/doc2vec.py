@@ -54,7 +54,8 @@ class Doc2Vec(TextRating, GensimDoc2Vec):
     __module__ = "gensim_affect"  # saved models name the public path, so that modules can move
     _stock_class = GensimDoc2Vec
     _added_attributes = (
-        "dm_ordered", "ngrams", "cosine_scale", "ngram_keys", "ngram_counts", "syn1ngram", "_word_scores"
+        "dm_ordered", "ngrams", "cosine_scale", "ngram_keys", "ngram_counts", "syn1ngram", "_word_scores",
+        "_has_every_score", "_document_overwritten",
     )  # fmt: skip
 
     def __init__(
@@ -223,7 +224,11 @@ class Doc2Vec(TextRating, GensimDoc2Vec):
                 "gensim cannot infer as a model with dm_ordered, ngrams or cosine_scale does. "
                 "Save model.dv and model.wv, which are its own KeyedVectors"
             )
-        return super().to_gensim()
+        stock = super().to_gensim()
+        # gensim infers no rating, and its trained vectors must be like its inferred ones.
+        stock.dv.vectors = self._corpus_document_vectors().copy()
+        stock.dv.norms = None
+        return stock
 
     def _layout(self) -> str:
         if not self.sg and (self.dm_concat or self.dm_ordered):
@@ -232,7 +237,8 @@ class Doc2Vec(TextRating, GensimDoc2Vec):
 
     def _network(self) -> Network:
         one_width = bool(self.sg or not (self.dm_concat or self.dm_ordered))
-        return Network(self.negative > 0, trains_words=bool(not self.sg or self.dbow_words), one_width=one_width)
+        is_joint = bool(self.sg and self.dbow_words)
+        return Network(self.negative > 0, is_joint or not self.sg, one_width, words_near_documents=is_joint)
 
     def _reader(self, corpus_iterable: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         if corpus_file is not None:

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from gensim.models import KeyedVectors
 
+from ..affect.graph import lexical_graph
+from ..affect.prediction import rate_all
+from ..affect.retrofit import Overwritten, undo
+from ..affect.space import Floats
+from ..affect.validation import cross_validate
 from ..lexicon import Lexicon
 from ..lexicon.ratings import as_lexicon
 from ..lexicon.relations import Relations
 from ..objectives import OBJECTIVES, Objective
 from ..objectives.propagate import Propagate, spaces_of
-from ..propagation.knowledge import gather
-from ..propagation.prediction import cross_validate, rate_all
-from ..propagation.reshaping import Overwritten, put_back
-from ..propagation.space import Floats
 from .affect import AffectSettings
 from .arrays import checked
 
@@ -69,17 +70,19 @@ class Rating(AffectSettings):
         vectors: Floats = self.wv.vectors
         if self._overwritten:
             vectors = np.array(vectors, dtype=np.float32, order="C")
-            put_back(vectors, self._overwritten, np.ones(1, np.float32))
+            undo(vectors, self._overwritten, np.ones(1, np.float32))
         return vectors
 
     def _unfinish(self) -> None:
         if self._overwritten:
-            put_back(self.wv.vectors, self._overwritten, self.wv.vectors_lockf)
+            undo(self.wv.vectors, self._overwritten, self.wv.vectors_lockf)
             self._overwritten = self.wv.norms = None
 
     def _finish(self, objective: Objective | None) -> None:
-        if objective and self._network().trains_words:
-            self._overwritten = objective.finish(self.wv, self._other_views(), self.affect_weight)
+        network = self._network()
+        if objective and network.trains_words:
+            views = self._other_views()
+            self._overwritten = objective.finish(self.wv, views, self.affect_weight, network.words_near_documents)
 
 
 def ratings_table(
@@ -90,14 +93,14 @@ def ratings_table(
 
     dimensions, counts = lexicon.trained_dimensions, wv.expandos.get("count")
     spaces = spaces_of(views, counts, lexicon)
-    knowledge = gather(lexicon, relations, wv.index_to_key, spaces[0])
+    graph = lexical_graph(lexicon, relations, wv, spaces[0])
     words = pd.Index(wv.index_to_key, name="word", tupleize_cols=False)
-    table = pd.DataFrame(rate_all(spaces, knowledge).astype(np.float64), index=words, columns=list(dimensions))
-    table["rated"] = ~np.isnan(knowledge.known).all(axis=1)
+    table = pd.DataFrame(rate_all(spaces, graph).astype(np.float64), index=words, columns=list(dimensions))
+    table["rated"] = ~np.isnan(graph.known).all(axis=1)
     if counts is not None:
         table["count"] = counts
     table.attrs["accuracy"] = None
     if with_accuracy:
-        table.attrs["accuracy"] = dict(zip(dimensions, cross_validate(spaces, knowledge), strict=True))
+        table.attrs["accuracy"] = dict(zip(dimensions, cross_validate(spaces, graph), strict=True))
         logger.info("cross-validated accuracy of predicted ratings: %s", table.attrs["accuracy"])
     return table

@@ -11,7 +11,7 @@ from gensim.utils import SaveLoad
 
 from ..atomic import finish_save, replacing
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 Model = TypeVar("Model", bound="Saving")
 

@@ -8,25 +8,19 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from ..affect.space import unit
 from ..corpus.texts import Text, batches_of, index_of
 from ..lexicon import Lexicon
-from ..propagation.space import Floats, unit
 from ..sentiment.language import vocabulary_for
-from ..sentiment.mixture import FEWEST_TEXTS_PER_COORDINATE, Axis, blend, text_coverage, weighted_axis
+from ..sentiment.mixture import Axis, blend, text_coverage, weighted_axis
 from ..sentiment.names import names_among
 from ..sentiment.rules import apply_rules
-from ..sentiment.tags import ScoringReader
 from ..sentiment.vocabulary import Vocabulary
 from ..text import tokenise
-from ..training.batches import Batch
-from ..training.epoch import Reader
-from ..training.files import CorpusFile
 from .inferring import Inferring
 
 if TYPE_CHECKING:
     import pandas as pd
-
-MOST_SCORED_TOKENS = 3_000_000  # of a corpus; more do not move the axis
 
 
 class Rater(NamedTuple):
@@ -41,8 +35,6 @@ _raters: "WeakKeyDictionary[TextRating, Rater]" = WeakKeyDictionary()
 
 
 class TextRating(Inferring):
-    _word_scores: Floats = np.zeros((0, 0), np.float32)  # the rules' scores of each tag's text; NaN if unknown
-
     def rate_documents(self, texts: Any) -> "pd.DataFrame":
         """Rate texts with no labels, by the rules of :class:`TextRater` and by their inferred vectors.
 
@@ -62,17 +54,8 @@ class TextRating(Inferring):
         ratings = np.concatenate([self._rate(batch, rater) for batch in batches_of(texts)])
         return pd.DataFrame(ratings, index=index_of(texts), columns=list(rater.lexicon.trained_dimensions))
 
-    def reapply(self, *, affect_weight: float | None = None, lexicon: Any = None) -> None:
-        """As in Word2Vec. After a change of lexicon, `rate_documents` has only its rules until the model trains."""
-        before = self.lexicon
-        super().reapply(affect_weight=affect_weight, lexicon=lexicon)
-        if self.lexicon != before:
-            self._word_scores = TextRating._word_scores
-
     def prepare_weights(self, update: bool = False) -> None:
         _raters.pop(self, None)
-        if not update:
-            self._word_scores = TextRating._word_scores
         super().prepare_weights(update=update)
 
     def _clear_post_train(self) -> None:
@@ -85,7 +68,7 @@ class TextRating(Inferring):
         scores = np.column_stack([one.scores for one in evidence])
         if any(axis.weight for axis in rater.axes):
             token_lists = [self._telling_words(text, rater.ignored) for text in texts]
-            vectors = unit(self.infer_vectors(token_lists))
+            vectors = unit(self._infer(token_lists, with_affect=False))
             coverage = text_coverage(np.array(list(map(len, token_lists))), self._typical_length())
             for column, axis in zip(scores.T, rater.axes, strict=True):
                 column[:] = blend(column, axis.polarities(vectors), axis.weight, coverage)
@@ -107,7 +90,8 @@ class TextRating(Inferring):
             vocabulary = vocabulary_for(lexicon)
             ignored = self._names(vocabulary)
             scores = self._scores_of_every_tag(len(lexicon.trained_dimensions))
-            axes = [weighted_axis(self.dv.vectors, column, self._typical_length()) for column in scores.T]
+            vectors = self._corpus_document_vectors()
+            axes = [weighted_axis(vectors, column, self._typical_length()) for column in scores.T]
             rater = _raters[self] = Rater(lexicon, vocabulary, axes, ignored)
         return rater
 
@@ -119,25 +103,3 @@ class TextRating(Inferring):
         names = names_among(words, self.wv.expandos["count"].tolist())
         is_rated = vocabulary.is_rated()[vocabulary.listed_terms(words)]
         return {word for word in compress(words, ~is_rated) if str(word).lower() in names}
-
-    def _training_reader(self, corpus_iterable: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
-        reader = self._reader(corpus_iterable, corpus_file, passes)
-        if self.lexicon is None or len(self.dv) < FEWEST_TEXTS_PER_COORDINATE * self.vector_size:
-            return reader
-        dimensions = self.lexicon.trained_dimensions
-        vocabulary = vocabulary_for(self.lexicon)
-        # Only listed words count here, since resolving every other word would slow training. -1 is the last row.
-        terms = vocabulary.listed_terms([*self.wv.index_to_key, ""])
-
-        def score(batch: Batch) -> NDArray[np.float64]:
-            texts = vocabulary.with_phrases(terms[batch.tokens], batch.ends)
-            return np.column_stack([evidence.scores for evidence in apply_rules(texts, vocabulary, dimensions)])
-
-        self._word_scores = self._scores_of_every_tag(len(dimensions))
-        return ScoringReader(reader, score, self._word_scores, MOST_SCORED_TOKENS / max(self.corpus_total_words, 1))
-
-    def _scores_of_every_tag(self, dimensions: int) -> Floats:
-        scores = np.full((len(self.dv), dimensions), np.nan, dtype=np.float32)
-        if self._word_scores.shape[1] == dimensions:
-            scores[: len(self._word_scores)] = self._word_scores[: len(scores)]
-        return scores

@@ -35,8 +35,8 @@ class Word2Vec(Training):
     affect_weight
         The objective's weight: unless given, 1 for "propagate", 0.12 for "polarity" and otherwise 2.
     relations
-        Synonyms and antonyms. "auto" is WordNet if the vocabulary is English. Or "wordnet", an NLTK
-        WordNet reader, your own pairs, or None.
+        Synonyms and antonyms. "auto" is WordNet if the vocabulary is English. Or "wordnet",
+        "wordnet-all", an NLTK WordNet reader, your own pairs, or None.
     progress
         Whether to show a progress bar. By default it shows on a terminal or in a notebook.
     checkpoint

@@ -8,10 +8,10 @@ import numpy as np
 from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
+from ..affect.retrofit import Overwritten
 from ..kernels.targets import Targets
 from ..lexicon import Lexicon
 from ..lexicon.relations import Relations
-from ..propagation.reshaping import Overwritten
 from ..training.factors import Factors
 
 
@@ -21,6 +21,7 @@ class Network(NamedTuple):
     has_output_vectors: bool  # one for each word, which hierarchical softmax lacks
     trains_words: bool = True  # DBOW alone leaves the input vectors of words untrained
     one_width: bool = True  # output vectors are as wide as input vectors
+    words_near_documents: bool = False  # users search one kind of vector with the other, as Top2Vec does
 
 
 class Layers(NamedTuple):
@@ -73,6 +74,11 @@ class Objective(ABC):
         """Take the objective's steps for one epoch of GloVe, and return their mean loss."""
         raise NotImplementedError
 
-    def finish(self, wv: KeyedVectors, other_views: Sequence[NDArray[np.float32]], weight: float) -> Overwritten | None:
-        """Change the trained vectors, if the objective does so, and return what undoes that."""
+    def finish(
+        self, wv: KeyedVectors, other_views: Sequence[NDArray[np.float32]], weight: float, near_documents: bool = False
+    ) -> Overwritten | None:
+        """Change the trained vectors, if the objective does so, and return what undoes that.
+
+        With `near_documents`, words must stay near the documents that they share a space with.
+        """
         return None

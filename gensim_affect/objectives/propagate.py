@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from gensim.models import KeyedVectors
 
+from ..affect.graph import lexical_graph
+from ..affect.opposites import with_opposites
+from ..affect.prediction import rate_all
+from ..affect.retrofit import AXIS_LENGTH, JOINT_AXIS_LENGTH, Overwritten, axis_count, retrofit
+from ..affect.space import Floats, Space
 from ..lexicon import Lexicon
 from ..lexicon.relations import Relations
-from ..propagation.knowledge import gather
-from ..propagation.opposites import with_opposites
-from ..propagation.prediction import rate_all
-from ..propagation.reshaping import Overwritten, axis_count, reshape
-from ..propagation.space import Floats, Space
 from .base import Network, Objective
 
 LARGEST_WEIGHT = 100
@@ -43,13 +43,23 @@ class Propagate(Objective):
         if not 0 <= weight <= LARGEST_WEIGHT:
             raise ValueError(f"affect_weight for 'propagate' must be from 0 to {LARGEST_WEIGHT}, not {weight}")
 
-    def finish(self, wv: KeyedVectors, other_views: Sequence[Floats], weight: float) -> Overwritten | None:
+    def finish(
+        self, wv: KeyedVectors, other_views: Sequence[Floats], weight: float, near_documents: bool = False
+    ) -> Overwritten | None:
         if not weight:
             return None
         spaces = spaces_of([wv.vectors, *other_views], wv.expandos.get("count"), self.lexicon)
-        knowledge = gather(self.lexicon, self.relations, wv.index_to_key, spaces[0])
-        locks = np.asarray(wv.vectors_lockf, dtype=np.float32)
-        ratings, links = rate_all(spaces, knowledge), with_opposites(knowledge.links, spaces[0], knowledge.known[:, 0])
-        del knowledge  # its links take as much memory as the vectors
+        graph = lexical_graph(self.lexicon, self.relations, wv, spaces[0])
+        ratings = rate_all(spaces, graph)
+        links = with_opposites(graph.links, spaces[0], graph.known[:, 0])
+        # Pairs that a user gives are meant for every word, and WordNet's are not.
+        is_anchored = graph.is_anchored if self.relations in (None, "wordnet") else None
+        del graph  # its links take as much memory as the vectors
+        axis_length = AXIS_LENGTH
+        if near_documents:
+            # A word's relatives would draw it to their documents. Parting it from its opposite does not.
+            links = links if is_anchored is None else {kind: links[kind] for kind in links.keys() & {"antonym"}}
+            axis_length = JOINT_AXIS_LENGTH
         wv.norms = None
-        return reshape(spaces[0], links, ratings, locks, weight)
+        locks = np.asarray(wv.vectors_lockf, dtype=np.float32)
+        return retrofit(spaces[0], links, ratings, is_anchored, locks, weight, axis_length)

@@ -20,6 +20,7 @@ from ..lexicon.ratings import POLAR, as_lexicon
 
 SHOWN_WORDS_A_SIDE = 5
 NEIGHBOURS = 8
+ANALOGY_WORDS = 15_000
 USUAL_MIN_COUNT = 20
 ENOUGH_POLAR_WORDS = 100
 
@@ -28,7 +29,7 @@ def write_report(
     before: KeyedVectors,
     after: KeyedVectors,
     path: str | os.PathLike[str],
-    lexicon: Any = "vader",
+    lexicon: Any = "auto",
     *,
     seen: Any = None,
     words: Sequence[Hashable] | None = None,
@@ -69,6 +70,9 @@ def write_report(
         coverage=[lexicon.coverage(wv) for wv in both],
         flips=[evaluate.polarity_flips(wv, lexicon, seen, min_count=min_count) for wv in both],
         similarity=[evaluate.word_similarity(wv, similarity_sets) for wv in both],
+        analogies=[evaluate.analogies(wv, among=ANALOGY_WORDS) for wv in both],
+        kept=evaluate.neighbours_kept(before, after, lexicon),
+        leans=[evaluate.prejudice(wv, lexicon=lexicon)["lean"].dropna() for wv in both],
         map=_map(dict(zip(names, both, strict=True)), lexicon),
         words=words,
         moved=moved["change"],

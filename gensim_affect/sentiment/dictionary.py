@@ -2,11 +2,14 @@
 
 from collections.abc import Set
 from functools import cache
+from itertools import compress
 
 from gensim.parsing.preprocessing import STOPWORDS
 
 from ..kernels.edits import EditIndex
-from ..lexicon.wordnet import INFLECTIONS, WordNet
+from ..lexicon.lemmas import lemma_of, possible_inflections
+from ..lexicon.neutral import listed_names
+from ..lexicon.wordnet import WordNet
 
 
 class Dictionary:
@@ -14,26 +17,24 @@ class Dictionary:
 
     def __init__(self) -> None:
         self._wordnet = WordNet()
-        is_name = self._wordnet.arrays["is_name"].tolist()
-        self.names = frozenset(word for word, named in zip(self._wordnet.words, is_name, strict=True) if named)
-        self.common_words = frozenset(self._wordnet.words) - self.names | STOPWORDS
+        is_name = (self._wordnet.arrays["name_percents"] == 100).tolist()
+        names = frozenset(compress(self._wordnet.words, is_name))
+        self.common_words = frozenset(self._wordnet.words) - names | STOPWORDS
+        self.names = names | (listed_names() - self.common_words)
         self.edits = EditIndex(filter(str.isalpha, self.common_words))
 
     def __contains__(self, word: str) -> bool:
-        return word in self.common_words or word in self.names or bool(self._wordnet.lemmas(word))
+        return word in self.common_words or word in self.names or bool(lemma_of(word, self._wordnet))
 
     def lemma(self, word: str) -> str | None:
         """The word that this one inflects, unless it is a word in its own right, as "goods" and "building" are."""
-        if word in self.common_words:
+        if word in self.common_words or word in listed_names():
             return None
-        return next((lemma for lemma in self._wordnet.lemmas(word) if lemma in self.common_words), None)
+        lemma = lemma_of(word, self._wordnet)
+        return lemma if lemma in self.common_words else None
 
     def possible_inflections(self, lemmas: Set[str]) -> set[str]:
-        """Every word whose lemma may be one of these, among much that is no word. It saves most calls of `lemma`."""
-        forms = {form for form, found in self._wordnet.irregular.items() if not lemmas.isdisjoint(found)}
-        for ending, stem_end, _ in INFLECTIONS:
-            forms.update(lemma.removesuffix(stem_end) + ending for lemma in lemmas if lemma.endswith(stem_end))
-        return forms
+        return possible_inflections(lemmas, self._wordnet)
 
     def is_name(self, word: str) -> bool:
         """Whether the word only ever names a person, a people, a faith, a place or a date."""

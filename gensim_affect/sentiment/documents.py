@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..affect.space import unit
 from ..kernels.kept import Sampler
 from ..kernels.rows import Rows
 from ..kernels.targets import NegativeSampling
 from ..kernels.windows import WindowKernel
-from ..propagation.space import unit
 from ..training.batches import Batch
 from ..training.epoch import Schedule, run_epoch
 from ..training.progress import Progress

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..kernels.contexts import Context, Role
+from ..lexicon.neutral import is_grammar
 from .features import Floats, Ngrams, Sparse
 from .linear import class_counts, log_odds, positive_share
 from .model import Analysis, SentimentModel
@@ -48,7 +49,8 @@ class FieldLexicon:
         vocabulary = model.vocabulary
         containment = _containment(vocabulary)
         text_counts = corpus.X.sum(axis=0)
-        phrases, columns = _candidate_phrases(vocabulary, model.ngrams, text_counts)
+        is_content = _is_content(vocabulary)
+        phrases, columns = _candidate_phrases(vocabulary, is_content, model.ngrams, text_counts)
         words = [*vocabulary.names, *phrases]
         term_counts = np.bincount(corpus.texts.terms, minlength=len(vocabulary)) @ containment
         counts = np.concatenate([term_counts, text_counts[columns]]).astype(np.int64)
@@ -65,7 +67,7 @@ class FieldLexicon:
             ratings[:, dimension] = _field_ratings(general[:, dimension], both, positive_share(*of_terms), trust)
 
         is_unrated = ~(np.abs(general) >= FAINT).any(axis=1)
-        is_content = np.pad(vocabulary.is_content(), (0, len(phrases)), constant_values=True)
+        is_content = np.pad(is_content, (0, len(phrases)), constant_values=True)
         ratings[is_unrated & ~is_content] *= FUNCTION_WORD_SHARE
         ratings[np.flatnonzero(~model.ngrams.is_learnable)] = 0
         is_listed = counts >= np.clip(len(corpus.texts.terms) // TERMS_PER_OCCURRENCE, 1, FEWEST_OCCURRENCES)
@@ -125,11 +127,21 @@ def _containment(vocabulary: Vocabulary) -> Sparse:
     return csr_array((np.ones(len(pairs)), np.transpose(pairs)), shape=(len(vocabulary), len(vocabulary)))
 
 
-def _candidate_phrases(vocabulary: Vocabulary, ngrams: Ngrams, text_counts: Floats) -> tuple[list[str], list[int]]:
+def _is_content(vocabulary: Vocabulary) -> NDArray[np.bool_]:
+    """As the vocabulary's own, but without English words for numbers and dates, which head any list from finance."""
+    is_content = vocabulary.is_content()
+    if vocabulary.is_english:
+        is_content &= [not (isinstance(name, str) and is_grammar(name)) for name in vocabulary.names]
+    return is_content
+
+
+def _candidate_phrases(
+    vocabulary: Vocabulary, is_content: NDArray[np.bool_], ngrams: Ngrams, text_counts: Floats
+) -> tuple[list[str], list[int]]:
     """Frequent n-grams of unrated words, which start and end with a word of content, and their columns."""
     is_plain = ~vocabulary.is_rated(least=FAINT)
     is_plain[: vocabulary.first_word] = False
-    is_content = is_plain & vocabulary.is_content()
+    is_content = is_plain & is_content
     may_start = is_content | (vocabulary.roles == Role.NEGATOR)
 
     columns = np.flatnonzero(text_counts >= FEWEST_PHRASE_TEXTS)

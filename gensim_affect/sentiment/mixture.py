@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from ..propagation.space import unit
+from ..affect.space import unit
 from .features import SMOOTHING_SHARE, Floats
 from .trust import correlation, learnt_weight
 
 # Chosen on the training rows of ten labelled sets, each at several sizes and balances of praise and blame.
 FEWEST_TEXTS_PER_COORDINATE = 5
+MOST_TEXTS = 100_000  # of a model; more do not move its axis
 SHRINKAGE = 0.2  # of the covariance, towards a sphere
 ROUNDS = 10
 SCORE_WEIGHT = 0.35  # of a text's standardised score, beside its vector's log odds
@@ -94,12 +95,13 @@ def weighted_axis(vectors: Floats, scores: Floats, typical_length: float) -> Axi
 
     Where no mixture is trusted more, it is one round of self-training, weighted as naive Bayes would be.
     """
-    is_scored = ~np.isnan(scores)
-    if is_scored.sum() < FEWEST_TEXTS_PER_COORDINATE * vectors.shape[1]:
+    rows = np.flatnonzero(~np.isnan(scores))
+    rows = rows[:: len(rows) // MOST_TEXTS + 1]
+    if len(rows) < FEWEST_TEXTS_PER_COORDINATE * vectors.shape[1]:
         return Axis(np.zeros(vectors.shape[1]), 0)
     tokens = typical_length * len(vectors)
-    vectors = unit(vectors[is_scored])
-    scores = scores[is_scored].astype(np.float64)
+    vectors = unit(vectors[rows])
+    scores = scores[rows].astype(np.float64)
 
     polarities = np.tanh(scores)
     axis = Discriminant(vectors).axis(expit(2 * scores.clip(-5, 5)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..propagation.space import unit
+from ..affect.space import unit
 from .documents import QUICK, THOROUGH, DocumentVectors, distil
 from .features import Floats, LinearModel, Rows, Sparse
 from .mixture import blend, mixture_axis

@@ -1,30 +1,45 @@
 """Notes the rules' scores of a model's training texts, which the model does not keep, as they pass to its kernel."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..lexicon import Lexicon
 from ..training.batches import Batch
 from ..training.epoch import Reader
 from ..training.threads import Workers
+from .language import vocabulary_for
+from .rules import apply_rules
+
+
+class BatchScorer:
+    """Scores batches of a model's token ids by the rules. A row for each text, and a column for each dimension."""
+
+    def __init__(self, lexicon: Lexicon, words: Sequence[Hashable]) -> None:
+        self.dimensions = lexicon.trained_dimensions
+        self.vocabulary = vocabulary_for(lexicon)
+        # Only listed words count here, since resolving every other word would slow training. -1 is the last row.
+        self.terms = self.vocabulary.listed_terms([*words, ""])
+
+    def __call__(self, batch: Batch) -> NDArray[np.float32]:
+        texts = self.vocabulary.with_phrases(self.terms[batch.tokens], batch.ends)
+        evidence = apply_rules(texts, self.vocabulary, self.dimensions)
+        return np.column_stack([one.scores for one in evidence]).astype(np.float32)
 
 
 class ScoringReader:
-    """Passes batches on. In its first pass it writes the score of each tag's text into that tag's row of `scores`.
+    """Passes batches on. After its first pass, each tag that came has the score of its text in its row of `scores`.
 
-    Only the share `sampled` of the tokens is scored, evenly over the corpus, so that training is hardly slower.
+    A tag with several texts, or with a text that comes in pieces, has their mean, weighted by their lengths.
     """
 
-    def __init__(
-        self, reader: Reader, score: Callable[[Batch], NDArray[Any]], scores: NDArray[Any], sampled: float
-    ) -> None:
+    def __init__(self, reader: Reader, score: BatchScorer, scores: NDArray[Any]) -> None:
         self.reader = reader
         self.score = score
         self.scores = scores
-        self.sampled = sampled
         self.is_done = False
 
     def batches(self, workers: Workers) -> Iterator[Batch]:
@@ -32,17 +47,16 @@ class ScoringReader:
             yield from self.reader.batches(workers)
             return
         self.is_done = True
-        uses = np.zeros(len(self.scores), dtype=np.int64)
-        scored_tokens = 0
+        totals = np.zeros(self.scores.shape)
+        lengths = np.zeros((len(self.scores), 1))
         for batch in self.reader.batches(workers):
             pieces, rows = _tags_of(batch)
+            piece_lengths = np.diff(batch.ends, prepend=0)[pieces, None]
             with suppress(IndexError):  # a file with more lines than tags, which the kernel refuses in better words
-                np.add.at(uses, rows, 1)
-                if scored_tokens <= self.sampled * batch.words_before:
-                    self.scores[rows] = self.score(batch)[pieces]
-                    scored_tokens += len(batch.tokens)
+                np.add.at(totals, rows, self.score(batch)[pieces] * piece_lengths)
+                np.add.at(lengths, rows, piece_lengths)
             yield batch
-        self.scores[uses > 1] = np.nan  # a label or an author, whose vector is no text's
+        np.divide(totals, lengths, out=self.scores, where=lengths > 0)
 
     def close(self) -> None:
         self.reader.close()

@@ -1,7 +1,7 @@
 """Fits a vector to each new text, against a model that does not change."""
 
 from array import array
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from threading import Event
 
@@ -35,12 +35,22 @@ def text_batches(texts: Iterable[Sequence[Hashable]], index: dict[Hashable, int]
 class Inference:
     """Everything random about a text comes from its tokens and `seed`, never from its neighbours."""
 
-    def __init__(self, trainer: Trainer, size: int, tags_each: int, seed: int, alphas: Sequence[float]) -> None:
+    def __init__(
+        self,
+        trainer: Trainer,
+        size: int,
+        tags_each: int,
+        seed: int,
+        alphas: Sequence[float],
+        finish: Callable[[Batch, NDArray[np.float32]], None],
+    ) -> None:
+        """`finish` may change the vectors of a batch in place."""
         self.trainer = trainer
         self.size = size
         self.tags_each = tags_each
         self.seed = str(seed).encode()
         self.alphas = alphas
+        self.finish = finish
         self.stopped = Event()
 
     def vectors(self, batches: Iterable[Batch], workers: int) -> NDArray[np.float32]:
@@ -61,8 +71,7 @@ class Inference:
                 seed = int.from_bytes(blake2b(self.seed + tokens.tobytes(), digest_size=8).digest(), "little")
                 streams[number] = seed
                 vectors[number] = np.random.default_rng(seed).uniform(-1, 1, self.size) / self.size
-        if self.trainer.runs:
-            batch = self.trainer.runs.expand(batch)
+        expanded = self.trainer.runs.expand(batch) if self.trainer.runs else batch
         rows = np.arange(count, dtype=np.int32).repeat(self.tags_each)
         spans = (np.arange(count, dtype=np.int32)[:, None] + np.array([0, 1], np.int32)) * np.int32(self.tags_each)
         tags = Rows(vectors)
@@ -70,8 +79,9 @@ class Inference:
             if self.stopped.is_set():
                 break
             self.trainer.kernel.train(
-                batch.tokens, batch.ends, np.full(count, alpha, np.float32), streams, tags, rows, spans
+                expanded.tokens, expanded.ends, np.full(count, alpha, np.float32), streams, tags, rows, spans
             )
             streams += np.uint64(1 << 40)  # past the longest text
         check_not_diverged([vectors])
+        self.finish(batch, vectors)
         return vectors

@@ -1,6 +1,7 @@
 """Word vectors as directions from their centre, worked out a chunk at a time so that none is copied whole."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 CHUNK_ROWS = 2048
 COMMON_WORDS = 20_000
 HALF_TRUSTED_COUNT = 5
+WIDEST_FEATURES = 300
 TINY = 1e-12
 
 Floats = NDArray[np.float32]
@@ -44,7 +46,9 @@ class Space:
         self.vectors, self.width = vectors, width
         counts = np.full(len(vectors), 1e9) if counts is None else counts
         self.trust: Floats = (counts / (counts + HALF_TRUSTED_COUNT)).astype(np.float32)
-        self.common: Rows = np.argsort(-counts, kind="stable")[:COMMON_WORDS]
+        self.counts = counts
+        self.by_frequency: Rows = np.argsort(-counts, kind="stable")
+        self.common: Rows = self.by_frequency[:COMMON_WORDS]
         self.lengths = row_lengths(vectors[:, :width])
         self.centre: Floats = unit(vectors[self.common, :width]).mean(axis=0)
         offsets = (unit(vectors[part, :width]) - self.centre for part in chunks(len(vectors)))
@@ -54,6 +58,20 @@ class Space:
 
     def __len__(self) -> int:
         return len(self.vectors)
+
+    @property
+    def narrowed(self) -> "Space":
+        """This space, or its first principal components if it is wide. A regression costs the cube of its width."""
+        return self if self.width <= WIDEST_FEATURES else self._projected
+
+    @cached_property
+    def _projected(self) -> "Space":
+        from sklearn.utils.extmath import randomized_svd
+
+        sample = self.directions(self.common[: 10 * WIDEST_FEATURES])
+        _, _, components = randomized_svd(sample, WIDEST_FEATURES, n_iter=1, random_state=0)
+        projected = np.concatenate([self.directions(part) @ components.T for part in chunks(len(self))])
+        return Space(projected, self.counts, len(components))
 
     def directions(self, rows: Rows | slice) -> Floats:
         own = self.vectors[rows, : self.width] * self.vector_share[rows, None]

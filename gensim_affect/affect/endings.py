@@ -6,7 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ..lexicon.matching import plain_form
+from ..lexicon import Lexicon
+from ..lexicon.matching import Matcher, plain_form
 from .space import Floats, Space
 
 SHORTEST_STEM = 3
@@ -16,6 +17,7 @@ MOST_RULES = 100
 LEAST_SHARE_OF_BEST_RULE = 0.05
 RULE_COSINE = 0.25
 PAIR_COSINE = 0.2
+MOST_INFLECTED_WORDS = 200_000  # the commonest
 
 
 def splits(word: Hashable) -> Iterator[tuple[str, str]]:
@@ -50,3 +52,29 @@ class Endings:
     def kin(self, word: Hashable) -> list[str]:
         """What other forms the word may have."""
         return [stem + other for stem, ending in splits(word) for other in self.swaps.get(ending, ())]
+
+
+def learnt_lemmas(lexicon: Lexicon, words: Sequence[Hashable], space: Space, listed: Floats) -> dict[int, str]:
+    """A word's lemma is the likest of its kin that is rated, or else that is shorter."""
+    endings, is_rated = Endings(words, space, listed), np.count_nonzero(~np.isnan(listed), axis=1)
+    entries, vocabulary = Matcher(lexicon).positions, Matcher(words)
+    candidates = [
+        (row, kin)
+        for row in space.by_frequency[:MOST_INFLECTED_WORDS].tolist()
+        for kin in endings.kin(words[row])
+        if kin in entries or kin in vocabulary.positions
+    ]
+    rows = np.array([row for row, _ in candidates], dtype=np.intp)
+    others = np.array([vocabulary.positions.get(kin, -1) for _, kin in candidates], dtype=np.intp)
+    cosines = space.cosines(rows, others)
+    best: dict[int, tuple[bool, float, str]] = {}
+    for (row, kin), other, cosine in zip(candidates, others.tolist(), cosines.tolist(), strict=True):
+        word, gives_rating = str(words[row]), kin in entries and not is_rated[row]
+        if other < 0:
+            # With no vector to check, only a lemma that the word wholly holds is safe.
+            fits, cosine = gives_rating and len(kin) > 3 and word.lower().startswith(kin), PAIR_COSINE
+        else:
+            fits = cosine >= PAIR_COSINE and (gives_rating or len(kin) < len(word))
+        if fits:
+            best[row] = max(best.get(row, (False, 0, "")), (gives_rating, cosine, kin))
+    return {row: kin for row, (_, _, kin) in best.items()}

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..lexicon.links import Links
-from ..lexicon.ratings import POLAR
-from .knowledge import Knowledge
+from .graph import LexicalGraph
 from .space import Floats, Rows, Space, chunks, mean_weights, unit
 
 LANDMARKS = 256
@@ -18,8 +17,6 @@ MOST_TAUGHT_WORDS = 30_000
 PENALTIES = (0.3, 1, 3, 10, 30, 100)
 NEUTRAL_PULL = 0.6
 PRIOR_STRENGTH = 3
-FOLDS = 5
-FEWEST_CHECKED_WORDS = 10
 
 # Relatives whose vectors describe a word. Each group gives one mean.
 DESCRIBING = (("lemma", "form", "derived"), ("synonym", "similar", "broader"), ("defined_by",))
@@ -52,7 +49,8 @@ class Features:
     """A word's direction in each space, its relatives' mean direction, and its nearness to some landmarks."""
 
     def __init__(self, spaces: Sequence[Space], links: Links) -> None:
-        self.spaces, self.main = spaces, spaces[0]
+        self.spaces = [space.narrowed for space in spaces]
+        self.main = self.spaces[0]
         self.relatives: Any = sum(mean_weights(summed(links, kinds, len(self.main))) for kinds in DESCRIBING)
         sample = np.random.default_rng(0).permutation(self.main.common)[:TYPICAL_WORDS]
         self.landmarks = unit(np.add(*self._directions(sample[:LANDMARKS])[:2]))
@@ -75,26 +73,26 @@ class Features:
         return [own, self.main.mix(self.relatives[rows]), *others]
 
 
-def predict(spaces: Sequence[Space], links: Links, taught: Floats) -> Floats:
+def predict(spaces: Sequence[Space], graph: LexicalGraph) -> Floats:
     """A column of predictions for each column of ratings. A rated word's comes from the other words' ratings."""
-    features = Features(spaces, links)
-    fits = [_fit_vectors(features, column) for column in taught.T]
+    features = Features(spaces, graph.links)
+    fits = [_fit_vectors(features, column, graph.may_be_norms) for column in graph.labels.T]
     weights = np.column_stack([fit[0] for fit in fits])
-    predicted = np.concatenate([features.of(part) @ weights for part in chunks(len(taught))])
-    for column, ratings, (_, typical, rows, left_out) in zip(predicted.T, taught.T, fits, strict=True):
+    predicted = np.concatenate([features.of(part) @ weights for part in chunks(len(graph.labels))])
+    for column, ratings, (_, typical, rows, left_out) in zip(predicted.T, graph.labels.T, fits, strict=True):
         column[rows] = left_out
-        column[:] = typical + _correct(column, ratings - typical, links)
+        column[:] = typical + _correct(column, ratings - typical, graph.links)
     return np.asarray(predicted.clip(-1, 1))
 
 
-def _fit_vectors(features: Features, ratings: Floats) -> tuple[Floats, float, Rows, Floats]:
+def _fit_vectors(features: Features, ratings: Floats, may_be_norms: bool) -> tuple[Floats, float, Rows, Floats]:
     """Ridge weights, the typical word's rating, and the rows fitted with their leave-one-out predictions."""
     rows = np.flatnonzero(~np.isnan(ratings))
     rows = rows[np.argsort(-features.main.trust[rows], kind="stable")[:MOST_TAUGHT_WORDS]]
     if not len(rows):
         return np.zeros(len(features.covariance), np.float32), 0, rows, np.zeros(0, np.float32)
     # A list of polar words leaves out the neutral ones, so ordinary words are drawn towards 0.
-    coverage = neutral_coverage(ratings[rows])
+    coverage = neutral_coverage(ratings[rows]) if may_be_norms else 0
     typical = coverage * float(ratings[rows].mean())
     given, wanted = np.concatenate([features.of(rows[part]) for part in chunks(len(rows))]), ratings[rows] - typical
     gram = given.T @ given + NEUTRAL_PULL * (1 - coverage) * len(rows) * features.covariance
@@ -124,27 +122,8 @@ def _correct(first: Floats, ratings: Floats, links: Links) -> Floats:
     return np.asarray(sum(weight * clue for weight, clue in zip((prior + change).tolist(), clues, strict=True)))
 
 
-def rate_all(spaces: Sequence[Space], knowledge: Knowledge) -> Floats:
-    """The known ratings, and predictions for the rest."""
-    return np.where(np.isnan(knowledge.known), predict(spaces, knowledge.links, knowledge.taught), knowledge.known)
-
-
-def cross_validate(spaces: Sequence[Space], knowledge: Knowledge) -> list[dict[str, float]]:
-    """Each dimension's accuracy on ratings that were hidden from both stages, with all forms of their lemmas."""
-    results = []
-    for ratings in knowledge.taught.T:
-        rows = np.flatnonzero(~np.isnan(ratings))
-        families, family_of_row = np.unique(knowledge.families[rows], return_inverse=True)
-        folds = np.random.default_rng(0).permutation(len(families))[family_of_row] % FOLDS
-        result = {"words": len(rows), "correlation": np.nan, "mean_error": np.nan, "sign_agreement": np.nan}
-        if len(families) >= FEWEST_CHECKED_WORDS:
-            shown = np.repeat(ratings[:, None], FOLDS, axis=1)
-            shown[rows, folds] = np.nan
-            predicted, true = predict(spaces, knowledge.links, shown)[rows, folds], ratings[rows]
-            result["mean_error"] = float(np.abs(predicted - true).mean())
-            if np.ptp(predicted) and np.ptp(true):
-                result["correlation"] = float(np.corrcoef(predicted, true)[0, 1])
-            if (polar := np.abs(true) >= POLAR).any():
-                result["sign_agreement"] = float(np.mean(predicted[polar] * true[polar] > 0))
-        results.append(result)
-    return results
+def rate_all(spaces: Sequence[Space], graph: LexicalGraph) -> Floats:
+    """The known ratings, 0 for the other neutral words, and predictions for the rest."""
+    predicted = predict(spaces, graph)
+    predicted[graph.is_neutral] = 0
+    return np.where(np.isnan(graph.known), predicted, graph.known)
