@@ -2,9 +2,10 @@
 
     python benchmarks/document_affect.py DATA [--seeds 3]
 
-DBOW trains on the 25,000 IMDB training reviews and infers the test reviews. A logistic regression on unit vectors learns
-100 labels, as the mean of 20 draws, or all of them. Topical similarity is the correlation of cosines with people's
-judgements of the 50 texts of Lee et al. (2005), which come with gensim, from that model and from one of Lee's own texts.
+DBOW trains on the 25,000 IMDB training reviews and infers the test reviews. A logistic regression on unit vectors
+learns 100 labels, as the mean of 20 draws, or all of them. Topical similarity is the correlation of cosines with
+people's judgements of the 50 texts of Lee et al. (2005), which come with gensim, from that model and from one that
+trains on Lee's own texts.
 """
 
 import argparse

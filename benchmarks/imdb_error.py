@@ -26,7 +26,7 @@ CASES = {
     "dbow": [DBOW],
     "dbow-default": [{"dm": 0}],
     "dbow-polarity": [{"dm": 0, "lexicon": "vader", "objective": "polarity"}],
-    "dm": [{}],
+    "dm": [{"lexicon": None}],
     "ngrams": [DBOW | {"ngrams": 3}],
     "recipe": [
         DBOW | {"ngrams": 3, "min_count": 3, "vector_size": 512, "alpha": 0.008, "epochs": 25},
