@@ -36,7 +36,7 @@ def plain_mean(results: list[Any]) -> Change:
 
 def by_update_count(results: list[Any]) -> Change:
     """A mean in which each shard weighs as much as it trained the row."""
-    total = sum(stiffness.exposures for _, stiffness in results) + np.float32(1e-20)
+    total = sum(curvature.exposures for _, curvature in results) + np.float32(1e-20)
     return summed([Change(rows, steps * (each.exposures / total)[rows, None]) for (rows, steps), each in results])
 
 

@@ -15,13 +15,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from corpora import reviews, tokenise
 from gensim.models.doc2vec import TaggedDocument
 from gensim.test.utils import datapath
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
 from gensim_affect import Doc2Vec
+from gensim_affect.corpus.datasets import reviews, tokenise
 
 
 def trained(texts: list[list[str]], seed: int, **options: Any) -> Doc2Vec:

@@ -13,12 +13,13 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-from corpora import Review, folders_parser, reviews, tokenise
+from corpora import folders_parser
 from measure import in_fresh_process, peak_megabytes
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
 from gensim_affect import Doc2Vec
+from gensim_affect.corpus.datasets import Review, reviews, tokenise
 
 DBOW = {"dm": 0, "lexicon": None}
 # A case is one model, or several whose vectors are joined.

@@ -8,11 +8,11 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
-from corpora import reviews
 from gensim.models.doc2vec import TaggedDocument
 from measure import in_fresh_process, peak_megabytes
 
 from gensim_affect import Doc2Vec, TextRater
+from gensim_affect.corpus.datasets import reviews
 from gensim_affect.text import tokenise
 
 CASES = ["TextRater, no labels", "TextRater, labels", "rate_documents, ngrams=3", "rate_documents, PV-DM"]

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from corpora import read_lines
 from gensim.test.utils import datapath
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score
@@ -22,6 +21,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import Bunch
 
+from gensim_affect.corpus.datasets import read_lines
 from gensim_affect.sklearn import Doc2VecTransformer, Word2VecTransformer
 from gensim_affect.text import tokenise
 

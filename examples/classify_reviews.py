@@ -6,10 +6,8 @@ python examples/classify_reviews.py --data DATA [--reviews 5000] [--labels 100]
 import argparse
 from pathlib import Path
 
-import reproduction  # noqa: F401 (puts the corpus readers on the path)
-from corpora import reviews
-
 from gensim_affect import TextRater
+from gensim_affect.corpus.datasets import reviews
 
 
 def main() -> None:

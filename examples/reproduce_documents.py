@@ -10,9 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-import reproduction  # noqa: F401 (puts the corpus readers on the path)
 import numpy as np
-from corpora import reviews, tokenise
 from imdb_error import CASES
 from reproduction.runs import Runs, parser_for
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -21,6 +19,7 @@ from sklearn.preprocessing import normalize
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from gensim_affect import Doc2Vec, Lexicon, plot
+from gensim_affect.corpus.datasets import reviews, tokenise
 
 PAPER = {"vector_size": 400, "window": 10, "negative": 5}
 QUICK = {"vector_size": 20, "epochs": 2}

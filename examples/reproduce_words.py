@@ -11,14 +11,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import reproduction  # noqa: F401 (puts the corpus readers on the path)
 import pandas as pd
-from corpora import corpus_file
 from gensim.models import KeyedVectors
 from reproduction.labelled import Labelled, own_tones, published_tones, treebank
 from reproduction.runs import Runs, parser_for
 
 from gensim_affect import GloVe, Lexicon, Word2Vec, evaluate, plot, specialise
+from gensim_affect.corpus.datasets import wikipedia
 
 PAPER = {"vector_size": 300, "window": 10, "min_count": 20, "negative": 15}
 REDUCED = PAPER | {"vector_size": 100, "window": 5, "negative": 5}  # as the paper's make a table take over two hours
@@ -53,7 +52,7 @@ class Study:
 
     def corpus(self, share: float) -> Path:
         def write(path: Path) -> None:
-            lines = corpus_file("wikipedia", self.data, self.runs.folder.parent).read_bytes().splitlines(keepends=True)
+            lines = [" ".join(tokens).encode() + b"\n" for tokens in wikipedia(self.data)]
             path.write_bytes(b"".join(lines[: int(len(lines) * share * (QUICK_SHARE if self.quick else 1))]))
 
         return self.runs.file({"share": share}, ".txt", write)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from .lexicon import Lexicon
 from .models import Cooccurrences, Doc2Vec, GloVe, Word2Vec
 from .pretrained import rate_words, specialise
+from .state import blank_instance as blank_instance  # saved files name it
 
 if TYPE_CHECKING:
     from .rater import TextRater

@@ -17,15 +17,19 @@ from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
 from .evaluate.words import rated_rows, unit_rows
-from .lexicon.ratings import POLAR, as_lexicon
+from .lexicon import Lexicon
+from .lexicon.ratings import POLAR, LexiconLike, as_lexicon
 
 # Okabe and Ito's colours, which stay distinct under colour blindness.
-BLUE, VERMILION = "#0072B2", "#D55E00"
+BLUE = "#0072B2"
+VERMILION = "#D55E00"
 COLOURS = (BLUE, VERMILION, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 RATING_COLOURS = LinearSegmentedColormap.from_list("rating", [VERMILION, "#BBBBBB", BLUE])
 STRONGLY_POLAR = 0.6
 SQUARED_RADIUS_95 = -2 * np.log(0.05)  # of a Gaussian in two dimensions
-FEWEST_WORDS, MOST_WORDS, MOST_LABELS = 4, 5000, 200
+FEWEST_WORDS = 4
+MOST_WORDS = 5000
+MOST_LABELS = 200
 LABEL_PLACES: list[tuple[tuple[int, int], dict[str, Any]]] = [
     ((5, 0), {"ha": "left", "va": "center"}),
     ((-5, 0), {"ha": "right", "va": "center"}),
@@ -40,14 +44,29 @@ class WordCountError(ValueError):
 
 def affect_map(
     vectors: KeyedVectors | Mapping[str, KeyedVectors],
-    lexicon: Any = "auto",
+    lexicon: LexiconLike = "auto",
     words: int | Sequence[Hashable] = 80,
     seed: int = 0,
 ) -> Figure:
     """A t-SNE map of rated words, with an ellipse round 95% of each polarity.
 
-    A dict of title to vectors gives a panel for each. `words` lists the words, or says how many to take:
-    the commonest strongly polar ones, half of each sign. A label that would cover another or a point is left out.
+    Parameters
+    ----------
+    vectors : KeyedVectors, or a dict of title to these
+        Each gets a panel.
+    lexicon : str, path, dict, DataFrame or Lexicon, default="auto"
+    words : int or list of str, default=80
+        A number takes the commonest strongly polar words, half of each sign. A label that would cover another or a
+        point is left out.
+    seed : int, default=0
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> affect_map({"before": plain, "after": model.wv}).savefig("map.png")  # doctest: +SKIP
     """
     from sklearn.manifold import TSNE
 
@@ -82,7 +101,21 @@ def affect_map(
 
 
 def loss_curves(models: Any) -> Figure:
-    """A panel for each term's loss by epoch, of one model or of a dict of name to model."""
+    """A panel for each term's loss by epoch.
+
+    Parameters
+    ----------
+    models : model, or a dict of name to model
+        They must have trained with ``compute_loss=True``.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> loss_curves(model).savefig("loss.png")  # doctest: +SKIP
+    """
     runs = {name: model.losses for name, model in (models if isinstance(models, Mapping) else {"": models}).items()}
     if not runs or not all(runs.values()):
         raise ValueError("a model has no losses: train it with compute_loss=True")
@@ -95,9 +128,22 @@ def loss_curves(models: Any) -> Figure:
 
 
 def weight_sweep(results: pd.DataFrame | Mapping[str, pd.DataFrame], label: str = "affect_weight") -> Figure:
-    """A panel for each column of a table indexed by weight, or of a dict of name to such tables.
+    """A panel for each measure, against the objective's weight.
 
-    Rows of one weight, as from several seeds, show as their mean and range.
+    Parameters
+    ----------
+    results : DataFrame, or a dict of name to these
+        Indexed by weight, with a column for each measure. Rows of one weight show as their mean and range.
+    label : str, default="affect_weight"
+        Of the horizontal axis.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> weight_sweep(table).savefig("sweep.png")  # doctest: +SKIP
     """
     return _lines(dict(results) if isinstance(results, Mapping) else {"": results}, label)
 
@@ -116,7 +162,7 @@ def _figure(width: float, height: float) -> Figure:
     return figure
 
 
-def _chosen_words(sets: list[KeyedVectors], lexicon: Any, words: int | Sequence[Hashable]) -> dict[Hashable, float]:
+def _chosen_words(sets: list[KeyedVectors], lexicon: Lexicon, words: int | Sequence[Hashable]) -> dict[Hashable, float]:
     rows, ratings = rated_rows(sets[0], lexicon, min_count=0)
     rated = {sets[0].index_to_key[row]: rating for row, rating in zip(rows, ratings.tolist(), strict=True)}
     rated = {word: rating for word, rating in rated.items() if all(word in wv.key_to_index for wv in sets)}
@@ -135,7 +181,8 @@ def _chosen_words(sets: list[KeyedVectors], lexicon: Any, words: int | Sequence[
 
 
 def _label(axes: Axes, words: list[Hashable], points: NDArray[Any]) -> None:
-    frame, radius = axes.get_window_extent(), 2 * axes.figure.dpi / 72
+    frame = axes.get_window_extent()
+    radius = 2 * axes.figure.dpi / 72
     taken = [Bbox([centre - radius, centre + radius]) for centre in axes.transData.transform(points)]
     for word, point in zip(words[:MOST_LABELS], points, strict=False):
         for shift, placing in LABEL_PLACES:
@@ -154,7 +201,8 @@ def _lines(tables: dict[str, pd.DataFrame], x_label: str) -> Figure:
     measures = list(dict.fromkeys(column for table in tables.values() for column in table.select_dtypes("number")))
     if not measures:
         raise ValueError("there is no column of numbers to plot")
-    figure, lines = _figure(max(3.4 * len(measures), 5), 3.4), {}
+    figure = _figure(max(3.4 * len(measures), 5), 3.4)
+    lines = {}
     for axes, measure in zip(figure.subplots(1, len(measures), squeeze=False)[0], measures, strict=True):
         for (name, table), colour, marker in zip(tables.items(), cycle(COLOURS), cycle("os^vDP")):
             if measure in table:

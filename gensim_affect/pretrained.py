@@ -1,21 +1,20 @@
 """Affect for vectors that are already trained."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from gensim.models import KeyedVectors
 
+from .affect.config import AffectConfig
+from .affect.objectives import Propagate
+from .affect.ratings import ratings_table
 from .affect.space import Floats, chunks, unit
+from .divergence import LARGEST_WEIGHT
 from .lexicon import Lexicon
-from .lexicon.english import ENGLISH_SHARE, vocabulary_english_share
-from .lexicon.ratings import as_lexicon
-from .lexicon.relations import Relations, as_relations
-from .models.affect import is_auto
+from .lexicon.ratings import LexiconLike
+from .lexicon.relations import Relations, RelationsLike
 from .models.checks import check_settings
-from .models.rating import ratings_table
 from .models.vocabulary import copy_keys
-from .objectives.propagate import Propagate
-from .training.epoch import LARGEST_WEIGHT
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,54 +22,95 @@ if TYPE_CHECKING:
 
 def specialise(
     vectors: KeyedVectors,
-    lexicon: Any = "auto",
-    method: str = "propagate",
+    lexicon: LexiconLike = "auto",
+    method: Literal["propagate", "append"] = "propagate",
     *,
     affect_weight: float | None = None,
-    relations: Any = "auto",
+    relations: RelationsLike | None = "auto",
 ) -> KeyedVectors:
-    """New ``KeyedVectors`` that know affect, from pretrained ones, which are not changed.
+    """Give affect to vectors that are already trained.
 
-    "propagate" does what the models' default objective does, and keeps the size. "append" is the
-    baseline of the first paper, and adds a coordinate for each dimension. The other arguments are
-    as in :class:`Word2Vec`; "append" takes neither keyword.
+    Parameters
+    ----------
+    vectors : KeyedVectors
+        They are not changed.
+    lexicon : str, path, dict, DataFrame or Lexicon, default="auto"
+        "auto" is the default lexicon, and needs English words.
+    method : {"propagate", "append"}, default="propagate"
+        "propagate" does what the models' default objective does, and keeps the size. "append" is the first paper's
+        baseline, which adds a coordinate for each dimension and takes neither of the keywords below.
+    affect_weight : float, optional
+        From 0 to 100, and 1 unless given.
+    relations : str, list of pairs, dict, WordNet reader or None, default="auto"
+        Synonyms and antonyms. "auto" is "wordnet" if the words are English. "wordnet-all" moves neutral words too.
+
+    Returns
+    -------
+    KeyedVectors
+
+    Examples
+    --------
+    >>> from gensim_affect import Word2Vec
+    >>> plain = Word2Vec([["good", "film"], ["awful", "film"]], min_count=1, lexicon=None).wv
+    >>> bool(specialise(plain)["awful"][-1] < 0)
+    True
     """
     if method not in ("propagate", "append"):
         raise ValueError(f"method must be 'propagate' or 'append', not {method!r}")
-    if method == "append" and not (is_auto(relations) and affect_weight is None):
-        raise ValueError("method='append' takes neither affect_weight nor relations")
-    weight = Propagate.default_weight if affect_weight is None else float(affect_weight)
-    Propagate.check_weight(weight)
-    _check(vectors, lexicon := as_lexicon(lexicon))
     if method == "append":
-        return _with_keys(_appended(vectors, lexicon), vectors)
+        if affect_weight is not None or not (isinstance(relations, str) and relations == "auto"):
+            raise ValueError("method='append' takes neither affect_weight nor relations")
+        return _with_keys(_appended(vectors, _resolved(vectors, lexicon, None, None)[0]), vectors)
 
-    objective = Propagate(lexicon, _relations_for(vectors, relations), vectors.index_to_key)
+    lexicon, found, weight = _resolved(vectors, lexicon, affect_weight, relations)
     result = _with_keys(np.array(vectors.vectors, dtype=np.float32, order="C"), vectors)
-    objective.finish(result, [], weight)
+    Propagate(lexicon, found, vectors.index_to_key).finish(result, [], weight)
     return result
 
 
-def rate_words(vectors: KeyedVectors, lexicon: Any = "auto", *, relations: Any = "auto") -> "pd.DataFrame":
-    """As a model's `rate_words`, from vectors alone. It gives no accuracy, since they may have seen the ratings."""
-    _check(vectors, lexicon := as_lexicon(lexicon))
+def rate_words(
+    vectors: KeyedVectors, lexicon: LexiconLike = "auto", *, relations: RelationsLike | None = "auto"
+) -> "pd.DataFrame":
+    """Rate every word of any vectors.
+
+    Parameters
+    ----------
+    vectors : KeyedVectors
+    lexicon, relations
+        As in `specialise`.
+
+    Returns
+    -------
+    DataFrame
+        As from a model's ``rate_words``. It gives no accuracy, since the vectors may have seen the ratings.
+
+    Examples
+    --------
+    >>> from gensim_affect import Word2Vec
+    >>> plain = Word2Vec([["good", "film"], ["awful", "film"]], min_count=1, lexicon=None).wv
+    >>> rate_words(plain).valence.idxmin()
+    'awful'
+    """
+    lexicon, found, _ = _resolved(vectors, lexicon, None, relations)
     views = [np.asarray(vectors.vectors, dtype=np.float32)]
-    return ratings_table(vectors, views, lexicon, _relations_for(vectors, relations), with_accuracy=False)
+    return ratings_table(vectors, views, lexicon, found, with_accuracy=False)
 
 
-def _check(vectors: KeyedVectors, lexicon: Lexicon) -> None:
+def _resolved(
+    vectors: KeyedVectors, lexicon: LexiconLike, weight: float | None, relations: RelationsLike | None
+) -> tuple[Lexicon, Relations | None, float]:
+    """The lexicon, relations and weight for these vectors, once all of them are checked."""
     if not isinstance(vectors, KeyedVectors):
         raise TypeError(f"the vectors must be KeyedVectors, such as model.wv, not {type(vectors).__name__}")
     check_settings({"vector_size": vectors.vector_size})
-    lexicon.check_matches(vectors)
+    if not len(vectors):
+        raise ValueError("the lexicon matches no word, because the vectors have none")
+    config = AffectConfig.of(lexicon, Propagate.name, weight, relations).for_vocabulary(vectors, needs_lexicon=True)
+    if config.lexicon is None:
+        raise TypeError("these vectors need a lexicon, not None")
     if not -LARGEST_WEIGHT < vectors.vectors.min().item() <= vectors.vectors.max().item() < LARGEST_WEIGHT:
         raise ValueError(f"the vectors hold NaN, or values past {LARGEST_WEIGHT:,.0f}")
-
-
-def _relations_for(vectors: KeyedVectors, relations: Any) -> Relations | None:
-    if is_auto(relations):
-        return "wordnet" if vocabulary_english_share(vectors) >= ENGLISH_SHARE else None
-    return None if relations is None else as_relations(relations)
+    return config.lexicon, config.relations, config.weight
 
 
 def _appended(vectors: KeyedVectors, lexicon: Lexicon) -> Floats:
@@ -89,5 +129,6 @@ def _appended(vectors: KeyedVectors, lexicon: Lexicon) -> Floats:
 
 def _with_keys(matrix: Floats, source: KeyedVectors) -> KeyedVectors:
     result = copy_keys(source, matrix.shape[1])
-    result.vectors, result.next_index = matrix, source.next_index
+    result.vectors = matrix
+    result.next_index = source.next_index
     return result

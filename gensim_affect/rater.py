@@ -17,7 +17,8 @@ from sklearn.utils.validation import check_is_fitted
 from .atomic import replacing
 from .corpus.texts import Text, batches_of, each_text, index_of, listed
 from .lexicon import Lexicon
-from .lexicon.ratings import as_lexicon
+from .lexicon.ratings import LexiconLike, as_lexicon
+from .progress import progress_bar, with_progress
 from .sentiment.documents import DocumentVectors
 from .sentiment.explanation import explanation
 from .sentiment.features import Floats, LinearModel, Ngrams
@@ -26,12 +27,11 @@ from .sentiment.labels import Classes, Numbers, known_labels
 from .sentiment.language import check_matches, dimensions_of, is_english_corpus, vocabulary_for
 from .sentiment.model import SentimentModel
 from .sentiment.scorer import Scorer
-from .sentiment.state import from_builtins, to_builtins
 from .sentiment.summary import summarise
 from .sentiment.supervision import Stack
 from .sentiment.vocabulary import Encoded, Vocabulary
-from .training.progress import progress_bar, with_progress
-from .training.threads import worker_count
+from .state import from_builtins, reduce_by_public_name, to_builtins
+from .threads import worker_count
 
 FORMAT_VERSION = 1
 SAVED_KINDS = (Classes, FieldLexicon, LinearModel, Ngrams, Numbers, Scorer, SentimentModel, Stack, Vocabulary)
@@ -74,11 +74,9 @@ class TextRater(ClassifierMixin, BaseEstimator):
     ['positive', 'negative', 'neutral']
     """
 
-    __module__ = "gensim_affect"  # saved raters name the public path, so that modules can move
-
     def __init__(
         self,
-        lexicon: Any = "auto",
+        lexicon: LexiconLike | None = "auto",
         *,
         negators: Iterable[str] | None = None,
         seed: int = 1,
@@ -106,6 +104,11 @@ class TextRater(ClassifierMixin, BaseEstimator):
         -------
         TextRater
             This rater.
+
+        Examples
+        --------
+        >>> TextRater().fit(["Fits well", "Runs small", "True to size"], ["keep", "return", None]).classes_.tolist()
+        ['keep', 'return']
         """
         document_vectors = DocumentVectors(self.seed, worker_count(self.workers), self.progress)
         negators = _checked_negators(self.negators)
@@ -144,6 +147,11 @@ class TextRater(ClassifierMixin, BaseEstimator):
             A row for each text, with the index of a Series. There is a column in [-1, 1] for each of the lexicon's
             dimensions, usually just ``valence``, and then ``label``. That is "positive", "neutral" or "negative", or
             if `fit` had labels, one of those or a number on their scale. A missing text has NaN in every column.
+
+        Examples
+        --------
+        >>> TextRater().fit([]).rate(["Not bad at all!"]).label.tolist()
+        ['positive']
         """
         scores, outputs, is_missing = self._apply(texts)
         columns: dict[str, Any] = dict(zip(self.model_.dimensions, np.tanh(scores).T, strict=True))
@@ -151,19 +159,66 @@ class TextRater(ClassifierMixin, BaseEstimator):
         return pd.DataFrame(columns, index=index_of(texts))
 
     def predict(self, texts: Any) -> NDArray[Any]:
-        """The ``label`` column of `rate`, as an array."""
+        """The ``label`` column of `rate`.
+
+        Parameters
+        ----------
+        texts : iterable of str or of token lists
+
+        Returns
+        -------
+        ndarray
+
+        Examples
+        --------
+        >>> TextRater().fit([]).predict(["It broke."]).tolist()
+        ['negative']
+        """
         _, outputs, is_missing = self._apply(texts)
         return self._labels(outputs, is_missing)
 
     @available_if(_predicts_classes)  # type: ignore[untyped-decorator]
     def predict_proba(self, texts: Any) -> Floats:
-        """A row for each text, with the probability of each of `classes_`. A missing text has NaN."""
+        """The probability of each of `classes_`. Without labels it is not calibrated on your data.
+
+        Parameters
+        ----------
+        texts : iterable of str or of token lists
+
+        Returns
+        -------
+        ndarray
+            A row for each text. A missing text has NaN.
+
+        Examples
+        --------
+        >>> TextRater().fit([]).predict_proba(["It broke."]).shape
+        (1, 3)
+        """
         _, outputs, _ = self._apply(texts)
         assert isinstance(self.model_.labels, Classes)
         return self.model_.labels.probabilities(outputs)
 
     def score(self, texts: Any, labels: Any, sample_weight: Any = None) -> float:
-        """The accuracy of `predict`, or its R² if the labels are numbers, over the texts that have a label."""
+        """The accuracy of `predict`, or its R² if the labels are numbers.
+
+        Parameters
+        ----------
+        texts : iterable of str or of token lists
+        labels : iterable
+            Texts that have none are left out.
+        sample_weight : array, optional
+            A weight for each text.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> TextRater().fit([]).score(["Lovely", "It broke."], ["positive", "negative"])
+        1.0
+        """
         from sklearn.metrics import accuracy_score, r2_score
 
         predicted = self.predict(texts)
@@ -212,23 +267,58 @@ class TextRater(ClassifierMixin, BaseEstimator):
             A row for each word and frequent phrase of the corpus, commonest first. There is a column in [-1, 1] for
             each dimension, then ``rated``, which is true if the general lexicon rates the word too, and ``count``.
             Enough texts overrule a general rating. `Lexicon` takes the table as it is.
+
+        Examples
+        --------
+        >>> rater.rate_words().query("not rated").nsmallest(20, "valence")  # doctest: +SKIP
         """
         check_is_fitted(self)
         return self.field_.table(self.model_.dimensions)
 
     def summary(self) -> str:
-        """A few lines on what `fit` learnt, and from what."""
+        """A few lines on what `fit` learnt, and from what.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> print(rater.summary())  # doctest: +SKIP
+        """
         check_is_fitted(self)
         return self.summary_
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Pickle the rater. A failure leaves an earlier file whole. The file holds words and phrases of the corpus."""
+        """Pickle the rater. A failure leaves an earlier file whole. The file holds words and phrases of the corpus.
+
+        Parameters
+        ----------
+        path : path or address
+
+        Examples
+        --------
+        >>> rater.save("reviews.rater")  # doctest: +SKIP
+        """
         with replacing(path) as new, smart_open.open(new, "wb") as file:
             pickle.dump(self, file, protocol=5)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "TextRater":
-        """Open a saved rater. It is a pickle, which can run any code, so open only files that you trust."""
+        """Open a saved rater. It is a pickle, which can run any code, so open only files that you trust.
+
+        Parameters
+        ----------
+        path : path or address
+
+        Returns
+        -------
+        TextRater
+
+        Examples
+        --------
+        >>> rater = TextRater.load("reviews.rater")  # doctest: +SKIP
+        """
         with smart_open.open(os.fspath(path), "rb") as file:
             try:
                 rater = pickle.load(file)
@@ -240,6 +330,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
 
     @property
     def classes_(self) -> NDArray[Any]:
+        """The labels that `predict` gives."""
         if not isinstance(self.model_.labels, Classes):
             raise AttributeError("a rater of numbers has no classes")
         return self.model_.labels.names
@@ -252,7 +343,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
             if not has_labels:
                 raise ValueError(
                     "the texts do not look English, as the default lexicon is: give some labels, or a lexicon in "
-                    "their language as lexicon="
+                    "their language as lexicon= or --lexicon"
                 )
             lexicon = None
         if lexicon is None and not has_labels:
@@ -296,8 +387,11 @@ class TextRater(ClassifierMixin, BaseEstimator):
         tags.target_tags.required = False
         return tags
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduce_by_public_name(self, self.__getstate__())
+
     def __getstate__(self) -> dict[str, Any]:
-        state = {name: to_builtins(value) for name, value in vars(self).items()}
+        state = {name: to_builtins(value, SAVED_KINDS) for name, value in vars(self).items()}
         return state | {"format_version": FORMAT_VERSION}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

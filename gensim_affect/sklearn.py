@@ -12,8 +12,11 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from .affect.objectives import ObjectiveName
 from .affect.space import unit
 from .corpus.texts import Text, each_text
+from .lexicon.ratings import LexiconLike
+from .lexicon.relations import RelationsLike
 from .models import Doc2Vec, Word2Vec
 from .text import tokenise
 from .training.inference import text_batches
@@ -37,12 +40,24 @@ class _TextTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     _fewest_epochs: int  # the model's own default, which suits a large corpus
 
     def fit(self: Transformer, X: Any, y: Any = None) -> Transformer:
-        """Train on strings or token lists. `y` is not used."""
+        """Train the model.
+
+        Parameters
+        ----------
+        X : iterable of str or of token lists
+        y : ignored
+
+        Returns
+        -------
+        transformer
+            This one.
+        """
         texts = self._token_lists(X)
         options = self._options(words=sum(map(len, texts)))
         # Texts often come sorted by label, and the model would learn their order.
         shuffled = [texts[at] for at in np.random.default_rng(self.seed).permutation(len(texts))]
-        model, corpus = self._model(options), self._corpus(shuffled)
+        model = self._model(options)
+        corpus = self._corpus(shuffled)
         model.build_vocab(corpus)
         if not len(model.wv):
             raise ValueError(f"no word of these {len(texts)} texts occurs min_count={options['min_count']} times")
@@ -51,12 +66,32 @@ class _TextTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> NDArray[np.float32]:
-        """As `fit` and then `transform`, but `X` is read once, so it may be a generator."""
+        """As `fit` and then `transform`, but `X` is read once, so it may be a generator.
+
+        Parameters
+        ----------
+        X : iterable of str or of token lists
+        y : ignored
+
+        Returns
+        -------
+        ndarray
+        """
         texts = self._token_lists(X)
         return self.fit(texts)._vectors(texts)
 
     def transform(self, X: Any) -> NDArray[np.float32]:
-        """A row for each text, of zeros if the model knows none of its words."""
+        """Turn texts into vectors.
+
+        Parameters
+        ----------
+        X : iterable of str or of token lists
+
+        Returns
+        -------
+        ndarray
+            A row for each text, of zeros if the model knows none of its words.
+        """
         check_is_fitted(self)
         return self._vectors(self._token_lists(X))
 
@@ -66,7 +101,8 @@ class _TextTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
         return tags
 
     def _options(self, words: int) -> dict[str, Any]:
@@ -103,12 +139,31 @@ class _TextTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
 class Word2VecTransformer(_TextTransformer):
     """A text's vector is the mean of its words' vectors.
 
-    Arguments are those of :class:`Word2Vec`, but with one worker by default, so that results repeat.
-    `tokenizer` splits a string, and is `gensim_affect.text.tokenise` unless given. `model_` is the fitted model.
+    Parameters
+    ----------
+    vector_size, sg, window, max_final_vocab, alpha, min_alpha, sample, hs, negative, ns_exponent, seed
+        As in :class:`Word2Vec`.
+    lexicon, objective, affect_weight, relations
+        As in :class:`Word2Vec`.
+    min_count, epochs : int, optional
+        Unless given, they follow the corpus's size. A corpus of n words gets 20,000 / sqrt(n) epochs, but no more than
+        300 and no fewer than the model's default. Below 50,000 words `min_count` is 1, and from there on 5.
+    workers : int, default=1
+        Threads. With one, results repeat exactly.
+    progress : bool, default=False
+        Whether to show a progress bar.
+    tokenizer : callable, optional
+        Splits a string. By default it is ``gensim_affect.text.tokenise``.
 
-    Unless they are given, `epochs` and `min_count` follow the corpus's size. A corpus of n words gets 20,000 / sqrt(n)
-    epochs, but no more than 300 and no fewer than the model's default. Below 50,000 words `min_count` is 1, and
-    from there on 5.
+    Attributes
+    ----------
+    model_ : Word2Vec
+        The fitted model.
+
+    Examples
+    --------
+    >>> Word2VecTransformer(vector_size=20).fit_transform(["A good film.", "An awful film."]).shape
+    (2, 20)
     """
 
     _fewest_epochs = 5
@@ -130,10 +185,10 @@ class Word2VecTransformer(_TextTransformer):
         ns_exponent: float = 0.75,
         seed: int = 1,
         workers: int = 1,
-        lexicon: Any = "auto",
-        objective: str = "propagate",
+        lexicon: LexiconLike | None = "auto",
+        objective: ObjectiveName = "propagate",
         affect_weight: float | None = None,
-        relations: Any = "auto",
+        relations: RelationsLike | None = "auto",
         progress: bool | None = False,
         tokenizer: Tokenizer | None = None,
     ) -> None:
@@ -143,7 +198,8 @@ class Word2VecTransformer(_TextTransformer):
         return Word2Vec(**options)
 
     def _vectors(self, texts: list[Tokens]) -> NDArray[np.float32]:
-        wv, means = self.model_.wv, []
+        wv = self.model_.wv
+        means = []
         for batch in text_batches(texts, wv.key_to_index):
             known = np.flatnonzero(batch.tokens >= 0)
             starts = known.searchsorted(np.concatenate([[0], batch.ends]))
@@ -156,8 +212,33 @@ class Word2VecTransformer(_TextTransformer):
 class Doc2VecTransformer(_TextTransformer):
     """A text's vector is inferred, for the training texts too, and has length 1.
 
-    Arguments are those of :class:`Doc2Vec` and :class:`Word2VecTransformer`. Unless `dm` is given, the model is
-    DBOW, which classifies best, or PV-DM if `dm_ordered` or `dm_concat` asks for it.
+    Parameters
+    ----------
+    dm : {0, 1}, optional
+        Unless given, the model is DBOW, which classifies best, or PV-DM if `dm_ordered` or `dm_concat` asks for it.
+    vector_size, dm_ordered, dm_concat, dm_mean, dbow_words, ngrams, cosine_scale, window, max_final_vocab
+        As in :class:`Doc2Vec`.
+    alpha, min_alpha, sample, hs, negative, ns_exponent, seed, lexicon, objective, affect_weight, relations
+        As in :class:`Doc2Vec`.
+    min_count, epochs : int, optional
+        Unless given, they follow the corpus's size. A corpus of n words gets 20,000 / sqrt(n) epochs, but no more than
+        300 and no fewer than the model's default. Below 50,000 words `min_count` is 1, and from there on 5.
+    workers : int, default=1
+        Threads. With one, results repeat exactly.
+    progress : bool, default=False
+        Whether to show a progress bar.
+    tokenizer : callable, optional
+        Splits a string. By default it is ``gensim_affect.text.tokenise``.
+
+    Attributes
+    ----------
+    model_ : Doc2Vec
+        The fitted model.
+
+    Examples
+    --------
+    >>> Doc2VecTransformer(vector_size=20).fit_transform(["A good film.", "An awful film."]).shape
+    (2, 20)
     """
 
     _fewest_epochs = 10
@@ -185,10 +266,10 @@ class Doc2VecTransformer(_TextTransformer):
         ns_exponent: float = 0.75,
         seed: int = 1,
         workers: int = 1,
-        lexicon: Any = "auto",
-        objective: str = "propagate",
+        lexicon: LexiconLike | None = "auto",
+        objective: ObjectiveName = "propagate",
         affect_weight: float | None = None,
-        relations: Any = "auto",
+        relations: RelationsLike | None = "auto",
         progress: bool | None = False,
         tokenizer: Tokenizer | None = None,
     ) -> None:

@@ -84,9 +84,12 @@ def tokenise(text: str) -> list[str]:
 
 def tokenised_lines(file: IO[str]) -> Iterator[str]:
     """The file's tokens between spaces, line for line. A very long line comes in parts, to save memory."""
-    rest, is_line_open = "", False
+    rest = ""
+    is_line_open = False
     while part := file.readline(LONGEST_READ):
-        text, rest, is_line_open = rest + part, "", not part.endswith("\n")
+        text = rest + part
+        rest = ""
+        is_line_open = not part.endswith("\n")
         if is_line_open:
             text, _, rest = text.rpartition(" ") if " " in text else text.rpartition("\t")
             if len(rest) > LONGEST_READ:

@@ -87,12 +87,15 @@ def test_a_later_call_of_train_resumes_with_its_own_settings(tmp_path):
     assert_same(model.resume(TEXTS[:100]), expected)
 
 
-@pytest.mark.parametrize("kind", [Word2Vec, GloVe])
-def test_another_file_is_refused_and_the_checkpoint_stays(tmp_path, write, kind):
-    whole, half = (write("\n".join(map(" ".join, TEXTS[:count])), f"{count}.txt") for count in (200, 100))
-    with pytest.raises(ValueError, match="not the one that this run began with"):
-        stopped(kind, tmp_path / "run", None, whole).resume(half)
-    assert len(kind.load(tmp_path / "run").losses) == 2
+@pytest.mark.parametrize("kind", [Word2Vec, Doc2Vec, GloVe])
+@pytest.mark.parametrize("after", [2, 4], ids=["stopped", "finished"])
+def test_another_file_is_refused_and_the_checkpoint_stays(tmp_path, write, kind, after):
+    whole = write("\n".join(map(" ".join, TEXTS)))
+    model = stopped(kind, tmp_path / "run", None, whole, after=after)
+    for other in (TEXTS[:100], TEXTS[::-1]):
+        with pytest.raises(ValueError, match="not the one that this run began with"):
+            model.resume(write("\n".join(map(" ".join, other))))
+    assert len(kind.load(tmp_path / "run").losses) == after
 
 
 def test_glove_resumes_from_kept_counts(tmp_path):

@@ -4,6 +4,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -204,3 +205,20 @@ def test_it_runs_as_a_program_and_every_command_has_help(run):
     assert (result.returncode, result.stderr) == (1, "gensim-affect: error: there is no file absent.kv\n")
     for name in ("sentiment", "train", "specialise", "rate", "neighbours", "report"):
         assert f"example: gensim-affect {name}" in run(f"{name} --help")[1]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ("--epochs 9", "--epochs"),
+        ("--model cbow", "--model"),
+        ("--lexicon none", "--lexicon"),
+        ("--no-tokenise", "file"),
+    ],
+)
+def test_a_finished_checkpoint_gives_no_vectors_for_other_options(run, change, cause):
+    Path("capitals.txt").write_text("A good film, and a bad one.\n" * 9)
+    command = "train capitals.txt -o out.kv --checkpoint run.model --resume --vector-size 4"
+    assert run(command)[0] == run(f"{command} --model skip-gram --lexicon auto")[0] == 0
+    status, _, errors = run(f"{command} {change}")
+    assert (status, cause in errors) == (1, True)

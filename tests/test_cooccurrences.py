@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from gensim_affect import Cooccurrences, GloVe
-from gensim_affect.training import counting
-from gensim_affect.training.cells import EXACT_CELL
-from gensim_affect.training.counting import Budget
+from gensim_affect.glove import counting
+from gensim_affect.glove.cells import EXACT_CELL
+from gensim_affect.glove.counting import Budget
 
 TEXTS = [["a", "b", "a", "c"], ["b", "a"]]
 WORDS = {"a": 0, "b": 1, "c": 2}

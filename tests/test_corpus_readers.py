@@ -15,9 +15,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gensim_affect import Word2Vec
+from gensim_affect.corpus import batches, files, iterables, scratch
 from gensim_affect.kernels.tokens import WordTable
-from gensim_affect.training import batches, files, iterables, scratch
-from gensim_affect.training.threads import Workers
+from gensim_affect.threads import Workers
 
 SPACES = [chr(code) for code in range(sys.maxunicode) if chr(code).isspace()]
 AWKWARD = ["a", "b", "abcdefgh", "\0", "é", "\u2010", "\u200b", "\u3001", "\xa1", "😀", "\n", "\n", " ", " ", *SPACES]

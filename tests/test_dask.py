@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from toy_corpora import NEGATIVE, POSITIVE, SEEDS, reviews, tagged
 
 from gensim_affect import Doc2Vec, GloVe, Word2Vec
-from gensim_affect.dask import corpus, fit, infer_vectors, merging, rounds, strata
+from gensim_affect.dask import corpus, dsgd, fit, infer_vectors, merging, rounds
 from gensim_affect.dask.cluster import Cluster
 
 TEXTS = reviews(2000)[0]
@@ -79,7 +79,7 @@ def test_glove_trains_on_each_cell_of_the_local_matrix_once(client, files):
     model.build_vocab(TEXTS)
     model.biases[:, :, 1] = 1e30  # AdaGrad's sums, so that the biases stay too
     pairs = {frozenset(pair) for text in TEXTS for gap in range(1, 11) for pair in zip(text, text[gap:], strict=False)}
-    assert strata.Strata(model, Cluster(client, 3), corpus.parts_of(files, 3)).total == len(pairs)
+    assert dsgd.DSGD(model, Cluster(client, 3), corpus.parts_of(files, 3)).total == len(pairs)
     on_cluster = fit(model, files, client, shards=3).losses[0]["corpus"]
     model.train(TEXTS)
     assert on_cluster == pytest.approx(model.losses[1]["corpus"], rel=0.01)
@@ -156,7 +156,7 @@ def test_parts_hold_each_line_once(tmp_path_factory, text, shards):
 
 @pytest.mark.parametrize("buckets", [2, 4, 6, 16])
 def test_every_pair_of_buckets_meets_once_and_none_twice_in_a_round(buckets):
-    found = strata.tournament(buckets)
+    found = dsgd.tournament(buckets)
     assert all(sorted(itertools.chain(*pairs)) == list(range(buckets)) for pairs in found)
     met = Counter(tuple(sorted(pair)) for pairs in found for pair in pairs)
     assert met == Counter(itertools.combinations(range(buckets), 2))
@@ -176,6 +176,6 @@ def test_a_merge_lands_near_where_shards_in_turn_would():
     axes, curvatures = np.linalg.qr(rng.normal(size=(3, 3)))[0], np.array([0.01, 1, 100])
     exposures = np.logspace(-5, 4, 20)
     alone, in_turn = (1 - np.exp(-turns * np.outer(exposures, curvatures)) for turns in (1, shards))
-    stiffness = merging.Stiffness(np.float32(exposures), np.float32(axes * curvatures @ axes.T))
-    merged = merging.merge([(merging.Change(np.arange(20), np.float32(alone @ axes.T)), stiffness)] * shards)
+    curvature = merging.Curvature(np.float32(exposures), np.float32(axes * curvatures @ axes.T))
+    merged = merging.merge([(merging.Change(np.arange(20), np.float32(alone @ axes.T)), curvature)] * shards)
     assert merged.steps @ axes == pytest.approx(in_turn, rel=0.25)

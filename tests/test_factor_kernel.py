@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from gensim_affect.glove.factors import aligned, new_factors
 from gensim_affect.kernels.factors import FactorKernel
-from gensim_affect.training.factors import aligned, new_factors
 
 WORDS = 6
 

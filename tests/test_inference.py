@@ -86,6 +86,6 @@ def test_mistakes_are_named():
     with pytest.raises(TypeError, match="list of words"):
         model.infer_vectors(["a1", "a2"])
     with pytest.raises(ValueError, match="epochs"):
-        model.infer_vector(["a1"], epochs=0)
+        model.infer_vector(["a1"], epochs=-1)
     with pytest.raises(FloatingPointError, match="lower alpha"):
         model.infer_vector(["a1"] * 200, alpha=1e30)

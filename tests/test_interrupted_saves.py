@@ -7,13 +7,15 @@ import random
 import stat
 import sys
 import time
-from functools import partialmethod
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
 from toy_corpora import SEEDS, reviews, tagged
 
 from gensim_affect import Cooccurrences, Doc2Vec, GloVe, Word2Vec
+from gensim_affect.models import saving
 
 resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="forks after threads have run")
@@ -49,7 +51,7 @@ def models(request):
 
 @pytest.mark.parametrize("kind", [Word2Vec, Doc2Vec, GloVe])
 def test_a_run_killed_at_random_moments_ends_as_if_it_never_was(tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(kind, "_save", partialmethod(kind._save, sep_limit=0))  # side files, as a large model has
+    monkeypatch.setattr(saving, "save_model", partial(saving.save_model, sep_limit=0))  # side files, as when large
     corpus, path, moments = corpus_of(kind), tmp_path / "run", random.Random(0)
     started = time.perf_counter()
     expected = arrays(kind(corpus, epochs=20, checkpoint=tmp_path / "whole", **SMALL))
@@ -142,3 +144,64 @@ def test_saving_keeps_permissions_links_and_mapped_readers(tmp_path, models):
     assert (tmp_path / "link").is_symlink()
     assert np.array_equal(type(old).load(tmp_path / "model").wv.vectors, old.wv.vectors)
     assert stat.S_IMODE((tmp_path / "model").stat().st_mode) == 0o600
+
+
+def test_loads_and_saves_in_several_processes_never_mix_two_models(tmp_path, models):
+    path = tmp_path / "model"
+    models[0].save(path, sep_limit=0)
+    clean = names(tmp_path)
+
+    def save_often(model):
+        for _ in range(25):
+            model.save(path, sep_limit=0)
+
+    savers = [child(partial(save_often, model)) for model in models]
+    while any(saver.is_alive() for saver in savers):
+        assert arrays(type(models[0]).load(path)) in map(arrays, models)
+    assert [saver.exitcode for saver in savers] == [0, 0]
+    assert names(tmp_path) == clean
+
+
+def test_a_save_in_the_middle_of_a_load_is_noticed(tmp_path, models, monkeypatch):
+    (old, new), path, read = models, tmp_path / "model", np.load
+    old.save(path, sep_limit=0)
+
+    def read_and_save(*arguments, **options):
+        array = read(*arguments, **options)
+        monkeypatch.setattr(np, "load", read)
+        new.save(path, sep_limit=0)
+        return array
+
+    monkeypatch.setattr(np, "load", read_and_save)
+    assert arrays(type(old).load(path)) == arrays(new)
+
+
+def test_a_file_in_use_fails_the_save_and_leaves_the_earlier_model(tmp_path, models, monkeypatch):
+    (old, new), path, replace = models, tmp_path / "model", Path.replace
+    old.save(path, sep_limit=0)
+    clean = names(tmp_path)
+    for in_use in clean:
+
+        def refuse(source, destination, in_use=in_use):
+            if destination.name == in_use:
+                raise PermissionError("in use")
+            return replace(source, destination)
+
+        monkeypatch.setattr(Path, "replace", refuse)
+        with pytest.raises(PermissionError):
+            new.save(path, sep_limit=0)
+        assert (arrays(type(old).load(path)), names(tmp_path)) == (arrays(old), clean)
+    # A save that was decided and then killed cannot be finished either, and still opens.
+    (tmp_path / "model.finished-save").mkdir()
+    new.save(tmp_path / "model.finished-save" / "other", sep_limit=0)
+    for file in (tmp_path / "model.finished-save").iterdir():
+        file.rename(file.with_name(file.name.replace("other", "model")))
+    assert arrays(type(old).load(path)) == arrays(new)
+
+
+def test_a_large_model_goes_to_the_home_folder_and_to_an_address(tmp_path, models, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    model = models[0]
+    for place in ("~/big.model", (tmp_path / "far.model").as_uri()):
+        model.save(place, sep_limit=0)
+        assert arrays(type(model).load(place)) == arrays(model)

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from toy_corpora import tagged
 
 from gensim_affect import Doc2Vec
-from gensim_affect.training import ngrams
-from gensim_affect.training.batches import Batch
+from gensim_affect.corpus import ngrams
+from gensim_affect.corpus.batches import Batch
 
 TEXTS = st.lists(st.lists(st.sampled_from("aaabbbcd?"), max_size=25), min_size=1, max_size=8)
 
@@ -38,7 +38,7 @@ def test_frequent_runs_are_counted_exactly_and_found_again(texts, longest, min_c
 
     ids = [model.wv.key_to_index.get(word, -1) for text in texts for word in text]
     batch = Batch(np.array(ids, np.int32), np.cumsum([len(text) for text in texts], dtype=np.int32))
-    batch = ngrams.RunIndex(model.ngram_keys, longest, len(model.wv)).expand(batch)
+    batch = ngrams.NgramIndex(model.ngram_keys, longest, len(model.wv)).expand(batch)
     names = model.wv.index_to_key + runs
     for text, tokens in zip(texts, np.split(batch.tokens, batch.ends), strict=False):
         assert [names[token] for token in tokens if token >= 0] == [
@@ -52,7 +52,7 @@ def test_counting_stays_within_its_bound_and_keeps_the_frequent_runs(monkeypatch
     tokens = np.random.default_rng(0).integers(2, 500, (200, 100), dtype=np.int32)
     tokens[:, :2] = [0, 1]
     batches = (Batch(row, np.array([100], np.int32)) for row in tokens)
-    keys, counts = ngrams.count_runs(batches, np.empty(0, np.uint64), 2)
+    keys, counts = ngrams.count_ngrams(batches, np.empty(0, np.uint64), 2)
     assert len(keys) <= 1000
     assert (keys[counts.argmax()], counts.max()) == (1, 200)
 

@@ -13,13 +13,13 @@ from gensim.models import KeyedVectors
 from toy_corpora import MODES, SEEDS, reviews, tagged
 
 from gensim_affect import Doc2Vec, GloVe, Word2Vec, specialise
-from gensim_affect.training import files
-from gensim_affect.training.threads import Workers
+from gensim_affect.corpus import files
+from gensim_affect.threads import Workers
 
 FUZZED_INPUTS = int(os.environ.get("FUZZED_INPUTS", "1000"))
 TEXTS = reviews(20)[0]
 SMALL = {"vector_size": 9, "min_count": 1, "epochs": 1, "workers": 1, "lexicon": None}
-REFUSALS = (ValueError, TypeError, IndexError, KeyError, AttributeError, FloatingPointError, RuntimeError)
+REFUSALS = (ValueError, TypeError, FloatingPointError, RuntimeError)
 KINDS = {
     "skip-gram": (Word2Vec, {"sg": 1, "hs": 1}),
     "cbow": (Word2Vec, {"objective": "polarity", "lexicon": SEEDS}),

@@ -7,7 +7,7 @@ from toy_corpora import NEGATIVE, POSITIVE, SEEDS, reviews
 
 from gensim_affect import Lexicon, Word2Vec
 from gensim_affect.affect import space as spaces
-from gensim_affect.affect.retrofit import sweep
+from gensim_affect.affect.moves import sweep
 from gensim_affect.affect.space import Space, unit
 from gensim_affect.lexicon.lemmas import lemma_of, possible_inflections
 from gensim_affect.lexicon.wordnet import WordNet

@@ -82,44 +82,6 @@ def test_a_newer_format_is_refused(model, monkeypatch):
         pickle.loads(saved)
 
 
-def test_word2vec_of_format_1_opens_whole():
-    model = Word2Vec.load(Path(__file__).parent / "saved/word2vec-format-1.model")
-    assert dict(model.lexicon) == {"good": 0.75, "bad": -0.5}
-    assert model.lexicon.trained_dimensions == ("valence", "arousal")
-    assert (model.objective, model.affect_weight, len(model.losses)) == ("strength", 3, 2)
-    assert model.wv["good"] == pytest.approx([0.051347, 0.341955, -0.202532], abs=1e-6)
-    model.train([["good", "film", "bad"]], total_examples=1, epochs=1)
-    assert model.losses[2]["strength"] > 0
-
-
-def test_doc2vec_of_format_1_opens_whole():
-    model = Doc2Vec.load(Path(__file__).parent / "saved/doc2vec-format-1.model")
-    assert (model.objective, model.ngrams, model.cosine_scale) == ("polarity", 2, 6)
-    assert model.dv["liked"] == pytest.approx([-0.96098, -0.71443, -0.83242], abs=1e-5)
-    assert model.infer_vector(["good", "film"]) == pytest.approx([-0.28577, -0.05736, -0.28611], abs=1e-4)
-
-
-@pytest.mark.parametrize(
-    ("kind", "finished", "plain"),
-    [
-        (Word2Vec, [-0.00927, 0.1058, -0.20791, 0.09455], [0.05911, 0.02345, -0.20325, -0.22799]),
-        (Doc2Vec, [-0.00808, 0.10386, -0.21575, 0.09721], [0.06136, 0.02026, -0.21029, -0.23116]),
-        (GloVe, [0.14248, 0.00461, 0.1502, 0.03436], [0.17118, -0.02785, 0.12324, -0.13152]),
-    ],
-)
-def test_models_of_format_2_open_whole(kind, finished, plain):
-    model = kind.load(Path(__file__).parent / f"saved/{kind.__name__.lower()}-format-2.model")
-    assert model.wv["good"] == pytest.approx(finished, abs=1e-5)
-    assert model.rate_words().valence["bad"] == -0.5
-    model.reapply(affect_weight=0)
-    assert model.wv["good"] == pytest.approx(plain, abs=1e-5)
-    if kind is Doc2Vec:
-        assert model.rate_documents([["good", "film"]]).valence[0] > 0.1
-    if kind is GloVe:
-        model.train(cooccurrences=Cooccurrences.load(Path(__file__).parent / "saved/cooccurrences-format-1.counts"))
-        assert model.losses[2]["corpus"] < model.losses[1]["corpus"] == pytest.approx(0.4823, abs=1e-4)
-
-
 @pytest.mark.parametrize("kind", [Word2Vec, Doc2Vec, GloVe])
 def test_checkpoints_of_format_3_open_whole_and_resume(kind, tmp_path):
     path = shutil.copy(Path(__file__).parent / f"saved/{kind.__name__.lower()}-format-3.model", tmp_path)
@@ -140,3 +102,26 @@ def test_cooccurrences_of_format_1_open_whole():
     counts = Cooccurrences.load(Path(__file__).parent / "saved/cooccurrences-format-1.counts")
     assert counts.word_counts == {"film": 20, "good": 10, "fine": 10, "bad": 10, "dull": 10}
     assert counts.to_matrix().toarray()[0].tolist() == [0, 5, 10, 5, 10]
+
+
+def test_finished_models_and_a_lexicon_of_the_first_release_open_whole_and_train_on():
+    saved = pickle.loads((Path(__file__).parent / "saved/finished-format-3.pickle").read_bytes())
+    assert (saved["lexicon"].trained_dimensions, saved["lexicon"]["good"]) == (("valence", "arousal"), 0.75)
+    with_side_files = Word2Vec.load(Path(__file__).parent / "saved/side-files-format-3.model")
+    texts = [["good", "fine", "film"], ["bad", "dull", "film"]]
+    for model, finished, plain in [*saved["models"], (with_side_files, *saved["models"][0][1:])]:
+        assert (model.wv.vectors.tolist(), model.lexicon, model.affect_weight) == (finished, saved["lexicon"], 1)
+        model.wv.vectors *= 2
+        model.reapply(affect_weight=0)
+        assert model.wv.vectors / 2 == pytest.approx(np.array(plain), abs=1e-6)
+        model.affect_weight = 1
+        model.train(tagged(texts) if isinstance(model, Doc2Vec) else texts, total_examples=2, epochs=1)
+        assert model.wv["good"][-2] > 0 > model.wv["bad"][-2]
+
+
+def test_doc2vec_opens_no_word2vec(model, tmp_path):
+    model.save(tmp_path / "ours")
+    model.to_gensim().save(str(tmp_path / "stock"))
+    for name in ("ours", "stock"):
+        with pytest.raises(ValueError, match="holds a Word2Vec, not a Doc2Vec"):
+            Doc2Vec.load(tmp_path / name)

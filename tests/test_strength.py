@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gensim_affect import Lexicon, Word2Vec
-from gensim_affect.objectives.strength import Strength, strengths
+from gensim_affect.affect.objectives.strength import Strength, strengths
 
 SMALL = {"vector_size": 12, "workers": 1, "epochs": 2, "min_count": 1, "objective": "strength"}
 RATINGS = {"good": 0.8, "great": 0.9, "bad": -0.8, "awful": -0.9}

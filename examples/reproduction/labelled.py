@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from corpora import tokenise
 
+from gensim_affect.corpus.datasets import tokenise
 from gensim_affect.lexicon.columns import Layout, is_empty, number
 from gensim_affect.lexicon.files import file_table
 

@@ -1,1 +1,1 @@
-"""Spreads a lexicon's ratings to every word and text, and builds them into finished vectors."""
+"""How a lexicon acts on vectors: the settings, the objectives, ratings for every word, and the retrofit."""

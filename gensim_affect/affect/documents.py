@@ -1,8 +1,12 @@
 """Builds each text's rating into the last coordinates of its document vector."""
 
-import numpy as np
+from dataclasses import dataclass, replace
 
-from .retrofit import Overwritten, axis_count, checksums_of
+import numpy as np
+from gensim.models import KeyedVectors
+
+from ..lexicon import Lexicon
+from .retrofit import Retrofit, axis_count
 from .space import Floats, chunks
 
 # Of a vector's distance from the corpus's centre. It was chosen on the training rows of four labelled sets: a longer
@@ -10,33 +14,42 @@ from .space import Floats, chunks
 AXIS_LENGTH = 0.3
 
 
-def retrofit_documents(vectors: Floats, scores: Floats, locks: Floats, weight: float) -> Overwritten:
-    """Change trained vectors in place. The result undoes that, and has the ``centre`` that new texts need."""
-    width = vectors.shape[1] - axis_count(vectors.shape[1], scores.shape[1])
-    is_trained = ~np.isnan(scores[:, 0])
-    centre = vectors[:, :width].sum(axis=0, dtype=np.float64, where=is_trained[:, None]) / max(is_trained.sum(), 1)
-    overwritten: Overwritten = {
-        "rows": np.empty(0, np.intp),
-        "vectors": np.empty((0, width), np.float32),
-        "axes": vectors[:, width:].copy(),
-        "centre": centre.astype(np.float32),
-        "weight": np.array(weight),
-    }
-    shares = np.resize(locks, len(vectors)).clip(0, 1)
-    for part in chunks(len(vectors)):
-        write_ratings(vectors[part], np.nan_to_num(scores[part]), overwritten, shares[part, None])
-    return overwritten | {"checksums": checksums_of(vectors)}
+@dataclass(frozen=True)
+class DocumentRetrofit:
+    """What gives trained and inferred vectors the same affect, and what undoes it in the trained ones."""
 
+    lexicon: Lexicon
+    weight: float
+    centre: Floats  # of the trained vectors, without their last coordinates
+    trained: Retrofit | None = None
 
-def write_ratings(vectors: Floats, scores: Floats, fitted: Overwritten, shares: Floats | float = 1) -> None:
-    """coordinate = AXIS_LENGTH * weight * |vector - centre| * tanh(score), for trained and inferred vectors alike.
+    @classmethod
+    def apply(cls, dv: KeyedVectors, scores: Floats, lexicon: Lexicon, weight: float) -> "DocumentRetrofit":
+        """Change the trained vectors in place. `scores` are NaN for a tag that has no text."""
+        vectors = dv.vectors
+        width = vectors.shape[1] - axis_count(vectors.shape[1], scores.shape[1])
+        has_text = ~np.isnan(scores[:, 0])
+        total = vectors[:, :width].sum(axis=0, dtype=np.float64, where=has_text[:, None])
+        fitted = cls(lexicon, weight, (total / max(has_text.sum(), 1)).astype(np.float32))
 
-    A small corpus leaves all its vectors close together, and an axis as long as they are would drown their topics.
-    """
-    centre = fitted["centre"]
-    weight = float(fitted["weight"])
-    axes = vectors[:, len(centre) :]
-    # Summed row by row, so that a text's vector does not depend on its batch.
-    distances = np.sqrt(np.square(vectors[:, : len(centre)] - centre).sum(axis=1, keepdims=True))
-    wanted = AXIS_LENGTH * weight / np.sqrt(max(axes.shape[1], 1)) * distances * np.tanh(scores[:, : axes.shape[1]])
-    axes += shares * (wanted - min(weight, 1) * axes)
+        axes = vectors[:, width:].copy()
+        shares = np.resize(np.asarray(dv.vectors_lockf, dtype=np.float32), len(vectors)).clip(0, 1)
+        for part in chunks(len(vectors)):
+            fitted.write_ratings(vectors[part], np.nan_to_num(scores[part]), shares[part, None])
+        dv.norms = None
+        return replace(
+            fitted, trained=Retrofit.record(dv, np.empty(0, np.intp), np.empty((0, width), np.float32), axes)
+        )
+
+    def write_ratings(self, vectors: Floats, scores: Floats, shares: Floats | float = 1) -> None:
+        """coordinate = AXIS_LENGTH * weight * |vector - centre| * tanh(score).
+
+        A small corpus leaves all its vectors close together, and an axis as long as they are would drown their topics.
+        """
+        width = len(self.centre)
+        axes = vectors[:, width:]
+        # Summed row by row, so that a text's vector does not depend on its batch.
+        distances = np.sqrt(np.square(vectors[:, :width] - self.centre).sum(axis=1, keepdims=True))
+        length = AXIS_LENGTH * self.weight / np.sqrt(max(axes.shape[1], 1))
+        targets = length * distances * np.tanh(scores[:, : axes.shape[1]])
+        axes += shares * (targets - min(self.weight, 1) * axes)

@@ -1,4 +1,7 @@
-"""Learns a language's inflections from its vocabulary: pairs of endings whose words have similar vectors."""
+"""Learns a language's inflections from its vocabulary: pairs of endings whose words have similar vectors.
+
+The idea is that of Soricut & Och (2015).
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -49,32 +52,36 @@ class Endings:
                 self.swaps[first].append(second)
                 self.swaps[second].append(first)
 
-    def kin(self, word: Hashable) -> list[str]:
+    def other_forms(self, word: Hashable) -> list[str]:
         """What other forms the word may have."""
         return [stem + other for stem, ending in splits(word) for other in self.swaps.get(ending, ())]
 
 
 def learnt_lemmas(lexicon: Lexicon, words: Sequence[Hashable], space: Space, listed: Floats) -> dict[int, str]:
-    """A word's lemma is the likest of its kin that is rated, or else that is shorter."""
-    endings, is_rated = Endings(words, space, listed), np.count_nonzero(~np.isnan(listed), axis=1)
-    entries, vocabulary = Matcher(lexicon).positions, Matcher(words)
+    """A word's lemma is the nearest of its other forms that is rated, or else that is shorter."""
+    endings = Endings(words, space, listed)
+    is_rated = np.count_nonzero(~np.isnan(listed), axis=1)
+    entries = Matcher(lexicon).positions
+    vocabulary = Matcher(words)
     candidates = [
-        (row, kin)
+        (row, lemma)
         for row in space.by_frequency[:MOST_INFLECTED_WORDS].tolist()
-        for kin in endings.kin(words[row])
-        if kin in entries or kin in vocabulary.positions
+        for lemma in endings.other_forms(words[row])
+        if lemma in entries or lemma in vocabulary.positions
     ]
     rows = np.array([row for row, _ in candidates], dtype=np.intp)
-    others = np.array([vocabulary.positions.get(kin, -1) for _, kin in candidates], dtype=np.intp)
+    others = np.array([vocabulary.positions.get(lemma, -1) for _, lemma in candidates], dtype=np.intp)
     cosines = space.cosines(rows, others)
     best: dict[int, tuple[bool, float, str]] = {}
-    for (row, kin), other, cosine in zip(candidates, others.tolist(), cosines.tolist(), strict=True):
-        word, gives_rating = str(words[row]), kin in entries and not is_rated[row]
+    for (row, lemma), other, cosine in zip(candidates, others.tolist(), cosines.tolist(), strict=True):
+        word = str(words[row])
+        gives_rating = lemma in entries and not is_rated[row]
         if other < 0:
             # With no vector to check, only a lemma that the word wholly holds is safe.
-            fits, cosine = gives_rating and len(kin) > 3 and word.lower().startswith(kin), PAIR_COSINE
+            fits = gives_rating and len(lemma) > 3 and word.lower().startswith(lemma)
+            cosine = PAIR_COSINE
         else:
-            fits = cosine >= PAIR_COSINE and (gives_rating or len(kin) < len(word))
+            fits = cosine >= PAIR_COSINE and (gives_rating or len(lemma) < len(word))
         if fits:
-            best[row] = max(best.get(row, (False, 0, "")), (gives_rating, cosine, kin))
-    return {row: kin for row, (_, _, kin) in best.items()}
+            best[row] = max(best.get(row, (False, 0, "")), (gives_rating, cosine, lemma))
+    return {row: lemma for row, (_, _, lemma) in best.items()}

@@ -1,7 +1,7 @@
 """Predicts a rating for every word: first from vectors, then from how that erred on the word's relatives."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,15 @@ from ..lexicon.links import Links
 from .graph import LexicalGraph
 from .space import Floats, Rows, Space, chunks, mean_weights, unit
 
-LANDMARKS = 256
+# All of these were chosen by cross-validation on the training lexicon.
+RBF_CENTRES = 256
+RBF_GAMMA = 3
+RBF_SCALE = 2
 TYPICAL_WORDS = 3000
-MOST_TAUGHT_WORDS = 30_000
+MOST_LABELS = 30_000
 PENALTIES = (0.3, 1, 3, 10, 30, 100)
-NEUTRAL_PULL = 0.6
-PRIOR_STRENGTH = 3
+NEUTRAL_PULL = 0.6  # how much the typical words weigh as examples of 0, beside the rated ones
+PRIOR_STRENGTH = 3  # in rated words
 
 # Relatives whose vectors describe a word. Each group gives one mean.
 DESCRIBING = (("lemma", "form", "derived"), ("synonym", "similar", "broader"), ("defined_by",))
@@ -33,7 +36,8 @@ PRIORS = {
     "lemma": (0.5, 0.3),
     "form": (0.3, 0.05),
 }
-OWN_PRIOR, TWO_STEP_PRIOR = 0.8, 0.5
+OWN_PRIOR = 0.8
+TWO_STEP_PRIOR = 0.5
 
 
 def neutral_coverage(ratings: NDArray[Any]) -> float:
@@ -46,14 +50,15 @@ def summed(links: Links, kinds: Sequence[str], size: int) -> Any:
 
 
 class Features:
-    """A word's direction in each space, its relatives' mean direction, and its nearness to some landmarks."""
+    """A word's direction in each space, its relatives' mean direction, and its RBF kernel features."""
 
     def __init__(self, spaces: Sequence[Space], links: Links) -> None:
         self.spaces = [space.narrowed for space in spaces]
         self.main = self.spaces[0]
         self.relatives: Any = sum(mean_weights(summed(links, kinds, len(self.main))) for kinds in DESCRIBING)
         sample = np.random.default_rng(0).permutation(self.main.common)[:TYPICAL_WORDS]
-        self.landmarks = unit(np.add(*self._directions(sample[:LANDMARKS])[:2]))
+        own, relatives, *_ = self._directions(sample[:RBF_CENTRES])
+        self.rbf_centres = unit(own + relatives)
         self.centre: Floats | float = 0
         typical = self.of(sample)
         self.centre = typical.mean(axis=0)
@@ -62,8 +67,9 @@ class Features:
 
     def of(self, rows: Rows | slice) -> Floats:
         own, relatives, *others = self._directions(rows)
-        nearness = 2 * np.exp(3 * (unit(own + relatives) @ self.landmarks.T - 1))
-        features = np.hstack([own, relatives, *others, nearness * self.main.trust[rows, None]])
+        cosines = unit(own + relatives) @ self.rbf_centres.T
+        kernel_features = RBF_SCALE * np.exp(RBF_GAMMA * (cosines - 1))
+        features = np.hstack([own, relatives, *others, kernel_features * self.main.trust[rows, None]])
         features -= self.centre
         return features
 
@@ -73,53 +79,75 @@ class Features:
         return [own, self.main.mix(self.relatives[rows]), *others]
 
 
+class RidgeFit(NamedTuple):
+    weights: Floats
+    intercept: float
+    rows: Rows  # that it was fitted to
+    left_out: Floats  # their leave-one-out predictions, without the intercept
+
+
 def predict(spaces: Sequence[Space], graph: LexicalGraph) -> Floats:
-    """A column of predictions for each column of ratings. A rated word's comes from the other words' ratings."""
+    """A column of predictions for each column of labels. A rated word's comes from the other words' ratings."""
     features = Features(spaces, graph.links)
-    fits = [_fit_vectors(features, column, graph.may_be_norms) for column in graph.labels.T]
-    weights = np.column_stack([fit[0] for fit in fits])
+    fits = [_fit_ridge(features, labels, graph.may_be_norms) for labels in graph.labels.T]
+    weights = np.column_stack([fit.weights for fit in fits])
     predicted = np.concatenate([features.of(part) @ weights for part in chunks(len(graph.labels))])
-    for column, ratings, (_, typical, rows, left_out) in zip(predicted.T, graph.labels.T, fits, strict=True):
-        column[rows] = left_out
-        column[:] = typical + _correct(column, ratings - typical, graph.links)
+    for column, labels, fit in zip(predicted.T, graph.labels.T, fits, strict=True):
+        column[fit.rows] = fit.left_out
+        column[:] = fit.intercept + _correct_by_relatives(column, labels - fit.intercept, graph.links)
     return np.asarray(predicted.clip(-1, 1))
 
 
-def _fit_vectors(features: Features, ratings: Floats, may_be_norms: bool) -> tuple[Floats, float, Rows, Floats]:
-    """Ridge weights, the typical word's rating, and the rows fitted with their leave-one-out predictions."""
-    rows = np.flatnonzero(~np.isnan(ratings))
-    rows = rows[np.argsort(-features.main.trust[rows], kind="stable")[:MOST_TAUGHT_WORDS]]
+def _fit_ridge(features: Features, labels: Floats, may_be_norms: bool) -> RidgeFit:
+    """Ridge regression, with the penalty whose leave-one-out residuals, e_i / (1 - h_ii), are least."""
+    rows = np.flatnonzero(~np.isnan(labels))
+    rows = rows[np.argsort(-features.main.trust[rows], kind="stable")[:MOST_LABELS]]
     if not len(rows):
-        return np.zeros(len(features.covariance), np.float32), 0, rows, np.zeros(0, np.float32)
+        return RidgeFit(np.zeros(len(features.covariance), np.float32), 0, rows, np.zeros(0, np.float32))
     # A list of polar words leaves out the neutral ones, so ordinary words are drawn towards 0.
-    coverage = neutral_coverage(ratings[rows]) if may_be_norms else 0
-    typical = coverage * float(ratings[rows].mean())
-    given, wanted = np.concatenate([features.of(rows[part]) for part in chunks(len(rows))]), ratings[rows] - typical
-    gram = given.T @ given + NEUTRAL_PULL * (1 - coverage) * len(rows) * features.covariance
-    variances, axes = np.linalg.eigh(gram)
-    shrinks = (1 / (variances.clip(0)[:, None] + PENALTIES)).astype(np.float32)
-    given = given @ axes
-    solutions = (wanted @ given)[:, None] * shrinks
-    errors = (wanted[:, None] - given @ solutions) / (1 - np.square(given, out=given) @ shrinks)
+    coverage = neutral_coverage(labels[rows]) if may_be_norms else 0
+    intercept = coverage * float(labels[rows].mean())
+    X = np.concatenate([features.of(rows[part]) for part in chunks(len(rows))])
+    y = labels[rows] - intercept
+    gram = X.T @ X + NEUTRAL_PULL * (1 - coverage) * len(rows) * features.covariance
+
+    # In the Gram matrix's eigenbasis, every penalty is solved at once: a column for each.
+    eigenvalues, eigenvectors = np.linalg.eigh(gram)
+    shrinkage = (1 / (eigenvalues.clip(0)[:, None] + PENALTIES)).astype(np.float32)
+    X = X @ eigenvectors
+    solutions = (y @ X)[:, None] * shrinkage
+    residuals = y[:, None] - X @ solutions
+    leverage = np.square(X, out=X) @ shrinkage
+    errors = residuals / (1 - leverage)
     best = np.square(errors).mean(axis=0).argmin()
-    return axes @ solutions[:, best], typical, rows, wanted - errors[:, best]
+    return RidgeFit(eigenvectors @ solutions[:, best], intercept, rows, y - errors[:, best])
 
 
-def _correct(first: Floats, ratings: Floats, links: Links) -> Floats:
-    is_rated, errors = ~np.isnan(ratings), np.nan_to_num(ratings - first)
-    clues, priors = [first], [OWN_PRIOR]
+def _correct_by_relatives(predicted: Floats, labels: Floats, links: Links) -> Floats:
+    """A second ridge regression, on relatives' residuals and predictions, as in Correct and Smooth (Huang et al. 2021).
+
+    Its weights shrink to PRIORS, and not to 0.
+    """
+    is_rated = ~np.isnan(labels)
+    residuals = np.nan_to_num(labels - predicted)
+    features = [predicted]
+    priors = [OWN_PRIOR]
     for kind, link in links.items():
         weights = abs(link)
-        clues += [link @ errors / (weights @ is_rated + 0.5), link @ first / (weights.sum(axis=1) + 0.5)]
+        features.append(link @ residuals / (weights @ is_rated + 0.5))
+        features.append(link @ predicted / (weights.sum(axis=1) + 0.5))
         priors += PRIORS[kind]
     step = mean_weights(sum(link * (2.5 * PRIORS[kind][0]) for kind, link in links.items()))
     # A path back to the word itself would show it its own rating.
-    clues.append(step @ (step @ errors) - step.multiply(step.T).sum(axis=1) * errors)
+    features.append(step @ (step @ residuals) - step.multiply(step.T).sum(axis=1) * residuals)
     prior = np.array([*priors, TWO_STEP_PRIOR])
-    given, wanted = np.column_stack([clue[is_rated] for clue in clues]).astype(float), ratings[is_rated]
-    penalty = PRIOR_STRENGTH * np.square(wanted).sum() / max(len(wanted), 1) + 1e-9
-    change = np.linalg.solve(given.T @ given + penalty * np.eye(len(prior)), given.T @ (wanted - given @ prior))
-    return np.asarray(sum(weight * clue for weight, clue in zip((prior + change).tolist(), clues, strict=True)))
+
+    X = np.column_stack([feature[is_rated] for feature in features]).astype(float)
+    y = labels[is_rated]
+    penalty = PRIOR_STRENGTH * np.square(y).sum() / max(len(y), 1) + 1e-9
+    change = np.linalg.solve(X.T @ X + penalty * np.eye(len(prior)), X.T @ (y - X @ prior))
+    coefficients = (prior + change).tolist()
+    return np.asarray(sum(weight * feature for weight, feature in zip(coefficients, features, strict=True)))
 
 
 def rate_all(spaces: Sequence[Space], graph: LexicalGraph) -> Floats:

@@ -1,146 +1,98 @@
-"""Moves finished vectors: towards their relatives, away from their antonyms, and along an axis for each rating."""
+"""Remembers what affect overwrote in trained vectors, so that it can be undone whatever a user does meanwhile."""
 
+from collections.abc import Hashable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
-from ..lexicon.links import Links, matrix
-from ..lexicon.relations import KINDS
-from .prediction import summed
-from .space import Floats, Rows, Space, chunks, inverse, mean_weights, row_lengths, unit
+from .space import Floats, Rows, chunks, inverse, row_lengths, unit
 
-# These were chosen with skip-gram on Wikipedia and IMDB, for the fewest opposite neighbours and the best SimLex at
-# which neutral words keep 70% of their neighbours. PULLS is how much of each group's mean direction a word takes on.
-PULLS = {("synonym", "similar"): 0.8, ("lemma", "form", "derived"): 0.4, ("defined_by",): 0.4, ("broader",): 0.5}
-SWEEPS = 4
-SYNONYM_COSINE = 0.8
-SYNONYM_RATE = 0.3
-ANTONYM_COSINE = 0.2
-ANTONYM_RATE = 0.7
-MOVING_RATINGS = (0.12, 0.45)  # between which a word goes from staying to following its links in full
-FAINT_RATING = 0.12
-AXIS_STEEPNESS = 4
-AXIS_LENGTH = 0.5  # of a word's distance from the centre
-JOINT_AXIS_LENGTH = 0.22  # where words must stay near their documents
-
-# What `undo` needs. Plain arrays, since models save it.
-Overwritten = dict[str, NDArray[Any]]
+# A row is still the one that affect left if its direction has the same projections, whatever its length has become.
+PROBE_FREQUENCIES = (1.0, 2**0.5, 3**0.5)
+DIRECTION_TOLERANCE = 1e-3  # wider than a round trip through float16
+LENGTH_TOLERANCE = 1e-5
 
 
 def axis_count(size: int, dimensions: int) -> int:
-    """How many of the last coordinates hold ratings."""
+    """How many of a vector's last coordinates hold ratings."""
     return min(dimensions, size // 2)
 
 
-def retrofit(
-    space: Space,
-    links: Links,
-    ratings: Floats,
-    is_anchored: NDArray[np.bool_] | None,
-    locks: Floats,
-    weight: float,
-    axis_length: float,
-) -> Overwritten:
-    """Change the space's vectors in place. `locks` scale each row's change.
+@dataclass(frozen=True)
+class Retrofit:
+    """Rows are found by their keys, so they may be reordered, added to, rescaled or normalised.
 
-    A word follows its links as far as it has affect, unless it is anchored. If `is_anchored` is None, the links are
-    meant for all words.
+    A row that was edited in any other way is the user's, and stays as it is.
     """
-    vectors = space.vectors
-    width = space.width
-    shares = np.resize(locks, len(vectors)).clip(0, 1) * (space.centre_share > 0)
-    moves = shares * np.float32(min(weight, 1))
-    if is_anchored is not None:
-        moves[is_anchored] = 0
-        moves *= np.interp(np.abs(ratings).max(axis=1), MOVING_RATINGS, (0, 1)).astype(np.float32)
-    rows, directions = _follow_links(space, links, moves, None if is_anchored is None else ratings)
 
-    for part in chunks(len(rows)):
-        before = vectors[rows[part], :width]
-        after = space.vectors_along(rows[part], directions[part])
-        vectors[rows[part], :width] = np.where(moves[rows[part], None] > 0, after, before)
-        directions[part] = before  # the buffer now keeps what was overwritten
-    axes = vectors[:, width:]
-    overwritten: Overwritten = {"rows": rows, "vectors": directions, "axes": axes.copy()}
-    lengths = space.lengths * space.spreads * axis_length * weight / np.sqrt(max(axes.shape[1], 1))
-    wanted = _axis_values(ratings[:, : axes.shape[1]]) * lengths[:, None]
-    axes += shares[:, None] * (wanted - min(weight, 1) * axes)
-    return overwritten | {"checksums": checksums_of(vectors)}
+    keys: list[Hashable]
+    rows: Rows  # whose other coordinates moved too
+    vectors: Floats  # what those coordinates were
+    axes: Floats  # what every row's last coordinates were
+    signatures: Floats  # of every row as affect left it
 
+    @classmethod
+    def record(cls, finished: KeyedVectors, rows: Rows, vectors: Floats, axes: Floats) -> "Retrofit":
+        return cls(list(finished.index_to_key), rows, vectors, axes, signatures_of(finished.vectors))
 
-def _axis_values(ratings: Floats) -> Floats:
-    """From -1 to 1. A faint rating counts for far less than its size, since it is mostly noise."""
-    squashed = np.tanh(AXIS_STEEPNESS * ratings)
-    return np.asarray(squashed * ratings**2 / (ratings**2 + FAINT_RATING**2))
+    def plain_vectors(self, current: KeyedVectors) -> Floats:
+        """A copy of the vectors as the corpus left them, which is how they fit the rest of the network."""
+        matrix = np.array(current.vectors, dtype=np.float32, order="C")
+        self._restore(matrix, current.index_to_key, np.ones(1))
+        return matrix
 
+    def undo(self, current: KeyedVectors) -> None:
+        """Restore the vectors in place, exactly. A locked row stays as it is."""
+        self._restore(current.vectors, current.index_to_key, current.vectors_lockf)
+        current.norms = None
 
-def _follow_links(space: Space, links: Links, moves: Floats, ratings: Floats | None) -> tuple[Rows, Floats]:
-    """The rows that move or that others move against, and their new directions.
+    def _restore(self, matrix: Floats, keys: list[Hashable], locks: NDArray[Any]) -> None:
+        width = self.vectors.shape[1]
+        if matrix.shape != (len(keys), width + self.axes.shape[1]):
+            return
+        old, new = self._matching_rows(keys)
+        before = self.signatures[old]
+        now = signatures_of(matrix)[new]
+        is_ours = (np.abs(now - before)[:, 1:] < DIRECTION_TOLERANCE).all(axis=1)
+        is_ours &= np.resize(locks, len(matrix))[new] != 0
+        old = old[is_ours]
+        new = new[is_ours]
+        lengths = now[is_ours, 0]
+        scales = lengths * inverse(before[is_ours, 0])
+        scales[(np.abs(scales - 1) < LENGTH_TOLERANCE) | (lengths == 0)] = 1
 
-    Given `ratings`, antonyms part only if those are opposite.
-    """
-    pulls: Any = sum(pull * mean_weights(summed(links, kinds, len(space))) for kinds, pull in PULLS.items())
-    partners = summed(links, KINDS, len(space))
-    is_moved = (moves > 0) & (np.diff(pulls.indptr) + np.diff(partners.indptr) > 0)
-    rows = np.flatnonzero(is_moved | (is_moved @ partners > 0))
-    moves = moves[rows]
+        matrix[new, width:] = self.axes[old] * scales[:, None]
+        places = np.full(len(self.keys), -1)
+        places[old] = np.arange(len(old))
+        for part in chunks(len(self.rows)):
+            found = places[self.rows[part]]
+            is_found = found >= 0
+            found = found[is_found]
+            matrix[new[found], :width] = self.vectors[part][is_found] * scales[found, None]
 
-    directions = np.empty((len(rows), space.width), dtype=np.float32)
-    for part in chunks(len(rows)):
-        pulled = space.mix(pulls[rows[part]]) * moves[part, None]
-        own = space.directions(rows[part]) * space.trust[rows[part], None]
-        directions[part] = unit(own + pulled)
+        # Rows that were normalised, to any one length, must still have it.
+        rescaled = new[scales != 1]
+        lengths = lengths[scales != 1]
+        if len(rescaled) > 1 and np.ptp(lengths) < LENGTH_TOLERANCE * lengths.max():
+            for part in chunks(len(rescaled)):
+                matrix[rescaled[part]] = unit(matrix[rescaled[part]]) * lengths[part, None]
 
-    synonyms, antonyms = (mean_weights(summed(links, [kind], len(space))[rows][:, rows]) for kind in KINDS)
-    pairs = antonyms.tocoo()
-    first = rows[pairs.row]
-    second = rows[pairs.col]
-    # Antonyms have relatives in common, which must not leave them nearer than the corpus did.
-    ceilings = space.cosines(first, second)
-    is_opposite = True if ratings is None else _are_opposite(ratings[first], ratings[second])
-    np.minimum(ceilings, ANTONYM_COSINE, out=ceilings, where=is_opposite)
-    for _ in range(SWEEPS):
-        sweep(directions, synonyms, SYNONYM_COSINE, SYNONYM_RATE * moves)
-        sweep(directions, antonyms, ceilings, -ANTONYM_RATE * moves)
-    return rows, directions
-
-
-def _are_opposite(first: Floats, second: Floats) -> NDArray[np.bool_]:
-    """Whether each pair of rows has opposite signs on some dimension, with neither rating faint."""
-    is_clear = np.minimum(np.abs(first), np.abs(second)) >= FAINT_RATING
-    return np.asarray((is_clear & (first * second < 0)).any(axis=1))
+    def _matching_rows(self, keys: list[Hashable]) -> tuple[Rows, Rows]:
+        """Pairs of an earlier row and today's. A key that is gone may have been renamed, and keeps its row."""
+        old = np.arange(len(self.keys))
+        if keys[: len(self.keys)] == self.keys:
+            return old, old
+        rows = {key: row for row, key in enumerate(keys)}
+        new = np.array([rows.get(key, row) for row, key in enumerate(self.keys)], dtype=np.intp)
+        return old[new < len(keys)], new[new < len(keys)]
 
 
-def sweep(directions: Floats, weights: Any, target: Floats | float, rates: Floats) -> None:
-    """Step each row towards partners whose cosine is below `target`; or at a negative rate, from those above it."""
-    targets = np.broadcast_to(target, weights.nnz)
-    for part in chunks(len(directions)):
-        cells, own = weights[part].tocoo(), directions[part]
-        gaps = np.empty(cells.nnz, dtype=np.float32)
-        for some in chunks(cells.nnz):
-            differences = own[cells.row[some]] - directions[cells.col[some]]
-            distances, rate = row_lengths(differences), rates[part][cells.row[some]]
-            shortfalls = targets[weights.indptr[part.start] :][: cells.nnz][some] - (1 - np.square(distances) / 2)
-            # Along the pair's difference, since the gradient of a cosine vanishes where they are most alike.
-            gaps[some] = np.sign(rate) * np.maximum(rate * shortfalls, 0) * inverse(distances, floor=1e-6)
-        steps = matrix(cells.row, cells.col, cells.data * gaps, cells.shape)
-        directions[part] = unit(own + steps @ directions - steps.sum(axis=1)[:, None] * own)
-
-
-def undo(vectors: Floats, overwritten: Overwritten, locks: Floats) -> None:
-    """Undo `retrofit`, exactly. A row that has since been edited or locked stays as it is."""
-    checksums, rows, before = overwritten["checksums"], overwritten["rows"], overwritten["vectors"]
-    width = before.shape[1]
-    if len(vectors) < len(checksums) or vectors.shape[1] != width + overwritten["axes"].shape[1]:
-        return
-    old = vectors[: len(checksums)]
-    is_ours = (checksums_of(old) == checksums) & (np.resize(locks, len(old)) != 0)
-    np.copyto(old[:, width:], overwritten["axes"], where=is_ours[:, None])
-    for part in chunks(len(rows)):
-        ours: Rows = np.flatnonzero(is_ours[rows[part]])
-        old[rows[part][ours], :width] = before[part][ours]
-
-
-def checksums_of(vectors: Floats) -> NDArray[np.uint32]:
-    return np.asarray(vectors.view(np.uint32).sum(axis=1, dtype=np.uint32))
+def signatures_of(matrix: Floats) -> Floats:
+    """Each row's length, and then its direction's projections on fixed probes."""
+    squares = np.arange(1, matrix.shape[1] + 1) ** 2
+    probes = np.sin(np.outer(squares, PROBE_FREQUENCIES)).astype(np.float32)
+    lengths = row_lengths(matrix)
+    return np.column_stack([lengths, matrix @ probes * inverse(lengths)[:, None]])

@@ -5,7 +5,8 @@ import numpy as np
 from ..lexicon.links import Links
 from .space import Space
 
-UNRELATED_COSINE, RELATED_COSINE = 0.05, 0.35
+UNRELATED_COSINE = 0.05
+RELATED_COSINE = 0.35
 DOUBT = 4  # a word needs this many times more occurrences to overrule a link than to be trusted
 
 

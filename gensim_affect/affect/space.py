@@ -43,7 +43,8 @@ class Space:
     """Sees only the first `width` coordinates. Trained vectors lean one way, which says nothing about a word."""
 
     def __init__(self, vectors: Floats, counts: NDArray[Any] | None, width: int) -> None:
-        self.vectors, self.width = vectors, width
+        self.vectors = vectors
+        self.width = width
         counts = np.full(len(vectors), 1e9) if counts is None else counts
         self.trust: Floats = (counts / (counts + HALF_TRUSTED_COUNT)).astype(np.float32)
         self.counts = counts

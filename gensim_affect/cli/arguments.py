@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import __version__
-from ..objectives import OBJECTIVES
+from ..affect.objectives import OBJECTIVES
 
 PROGRAM = "gensim-affect"
 MODELS = ("skip-gram", "cbow", "glove", "dbow", "pv-dm")
@@ -37,7 +37,8 @@ def parser() -> Parser:
         (_neighbours, "neighbours", "list the words nearest to some words", "vectors.kv good bad"),
         (_report, "report", "compare two sets of vectors on one HTML page", "plain.kv affect.kv -o report.html"),
     ):
-        description, epilog = f"{purpose.capitalize()}.", f"example: {PROGRAM} {name} {example}"
+        description = f"{purpose.capitalize()}."
+        epilog = f"example: {PROGRAM} {name} {example}"
         add(command := commands.add_parser(name, help=purpose, description=description, epilog=epilog))
         command.add_argument("-q", "--quiet", action="store_true", help="show no progress")
     return top
@@ -62,7 +63,7 @@ def _train(command: Parser) -> None:
     _output(command, f"{VECTORS_OUT}, .model for the whole model; add .gz to compress", required=True)
     _text_options(command)
     group = command.add_argument_group("model")
-    group.add_argument("--model", choices=MODELS, default=MODELS[0], help="the last two are Doc2Vec (%(default)s)")
+    group.add_argument("--model", choices=MODELS, help="the last two are Doc2Vec (skip-gram)")
     for flag, kind, meaning in (
         ("--vector-size", int, "coordinates of a vector (100)"),
         ("--window", int, "words of context on each side (5; GloVe 10)"),

@@ -13,7 +13,7 @@ from ..corpus.formats import is_plain_lines, open_table
 from ..corpus.streams import source_at
 from ..lexicon import Lexicon
 from ..models import Doc2Vec, GloVe, Word2Vec
-from ..training.threads import worker_count
+from ..threads import worker_count
 from . import files
 from .lexica import chosen_lexicon, default_lexicon
 from .messages import say
@@ -24,14 +24,14 @@ __all__ = ["neighbours", "rate", "report", "sentiment", "specialise", "train"]
 
 MODELS: dict[str, tuple[Any, dict[str, int]]] = {
     "skip-gram": (Word2Vec, {"sg": 1}),
-    "cbow": (Word2Vec, {}),
+    "cbow": (Word2Vec, {"sg": 0}),
     "glove": (GloVe, {}),
     "dbow": (Doc2Vec, {"dm": 0}),
-    "pv-dm": (Doc2Vec, {}),
+    "pv-dm": (Doc2Vec, {"dm": 1}),
 }
 SETTINGS = (
-    "vector_size", "window", "min_count", "epochs", "alpha", "negative", "sample", "ngrams", "seed", "workers",
-    "checkpoint", "objective", "affect_weight",
+    "vector_size", "window", "min_count", "epochs", "alpha", "negative", "sample", "ngrams", "seed", "objective",
+    "affect_weight",
 )  # fmt: skip
 
 
@@ -68,7 +68,8 @@ def specialise(arguments: Namespace) -> None:
 
 def rate(arguments: Namespace) -> None:
     files.check_output(arguments.output, [arguments.vectors, arguments.texts, *(arguments.lexicon or [])])
-    lexicon, saved = chosen_lexicon(arguments), files.load(arguments.vectors)
+    lexicon = chosen_lexicon(arguments)
+    saved = files.load(arguments.vectors)
     has_own = getattr(saved, "lexicon", None) is not None
     if has_own and not saved.train_count:
         raise ValueError(f"{arguments.vectors} has not finished training")
@@ -78,7 +79,8 @@ def rate(arguments: Namespace) -> None:
         _rate_texts(saved, arguments)
         return
     if has_own:
-        saved.lexicon = lexicon or saved.lexicon
+        if lexicon is not None:
+            saved.lexicon = lexicon
         table = saved.rate_words().reset_index()
     else:
         vectors = files.vectors_of(saved)
@@ -116,35 +118,57 @@ class _EpochLines(CallbackAny2Vec):
     """Progress for a log, where a bar would be litter."""
 
     def on_epoch_end(self, model: Any) -> None:
-        print(f"epoch {model.epochs - model._epochs_left()} of {model.epochs}", file=sys.stderr)
+        print(f"epoch {model.run.done} of {model.run.epochs}", file=sys.stderr)
 
 
 def _model_to_train(arguments: Namespace) -> tuple[Any, bool]:
     """The model, and whether it comes from a checkpoint."""
     if arguments.resume and not arguments.checkpoint:
         raise ValueError("--resume needs --checkpoint")
-    kind, options = MODELS[arguments.model]
     is_resumed = bool(arguments.checkpoint and arguments.checkpoint.exists())
     if is_resumed and not arguments.resume:
         raise ValueError(f"the checkpoint {arguments.checkpoint} exists: pass --resume, or delete it to start afresh")
-    if is_resumed:
-        model = files.load(arguments.checkpoint, is_model=True)
-        if getattr(model, "_run", None) is None:
-            raise ValueError(f"{arguments.checkpoint} is not a checkpoint")
-        model.workers = worker_count(arguments.workers)
-        kind = type(model)
-    if kind is Doc2Vec and files.format_of(arguments.output) != "model":
-        raise ValueError("Doc2Vec needs the whole model to infer vectors: give OUT the suffix .model")
-    if is_resumed:
-        return model, True
     settings = {name: value for name in SETTINGS if (value := getattr(arguments, name)) is not None}
-    for name, applies in (("ngrams", kind is Doc2Vec), ("negative", kind is not GloVe), ("sample", kind is not GloVe)):
-        if name in settings and not applies:
-            raise ValueError(f"--{name} does not apply to --model {arguments.model}")
-    lexicon = (
-        None if [name.lower() for name in arguments.lexicon or []] == ["none"] else chosen_lexicon(arguments) or "auto"
-    )
-    return kind(lexicon=lexicon, **options, **settings), False
+    model = _resumed_model(arguments, settings) if is_resumed else _new_model(arguments, settings)
+    if isinstance(model, Doc2Vec) and files.format_of(arguments.output) != "model":
+        raise ValueError("Doc2Vec needs the whole model to infer vectors: give OUT the suffix .model")
+    return model, is_resumed
+
+
+def _new_model(arguments: Namespace, settings: dict[str, Any]) -> Any:
+    name = arguments.model or "skip-gram"
+    kind, options = MODELS[name]
+    applies = {"ngrams": kind is Doc2Vec, "negative": kind is not GloVe, "sample": kind is not GloVe}
+    for setting in settings:
+        if not applies.get(setting, True):
+            raise ValueError(f"--{setting} does not apply to --model {name}")
+    lexicon = None if _wants_no_lexicon(arguments) else chosen_lexicon(arguments) or "auto"
+    return kind(lexicon=lexicon, **options, **settings, workers=arguments.workers, checkpoint=arguments.checkpoint)
+
+
+def _resumed_model(arguments: Namespace, settings: dict[str, Any]) -> Any:
+    """The checkpoint's model. An option that is given must be the one that its run began with."""
+    model = files.load(arguments.checkpoint, is_model=True)
+    if getattr(model, "run", None) is None:
+        raise ValueError(f"{arguments.checkpoint} is not a checkpoint")
+    changed = [name for name, value in settings.items() if getattr(model, name, None) != value]
+    if arguments.model:
+        kind, options = MODELS[arguments.model]
+        if type(model) is not kind or any(getattr(model, name) != value for name, value in options.items()):
+            changed.append("model")
+    if arguments.lexicon:
+        wanted = None if _wants_no_lexicon(arguments) else chosen_lexicon(arguments) or "auto"
+        if model.affect.with_lexicon(wanted).for_vocabulary(model.wv).lexicon != model.lexicon:
+            changed.append("lexicon")
+    if changed:
+        flags = ", ".join("--" + name.replace("_", "-") for name in changed)
+        raise ValueError(f"the run in {arguments.checkpoint} began with another {flags}: delete it to start afresh")
+    model.workers = worker_count(arguments.workers)
+    return model
+
+
+def _wants_no_lexicon(arguments: Namespace) -> bool:
+    return [name.lower() for name in arguments.lexicon or []] == ["none"]
 
 
 def _vectors_and_lexicon(arguments: Namespace, path: Any) -> tuple[Any, Lexicon]:

@@ -3,8 +3,8 @@
 from argparse import Namespace
 from typing import Any
 
+from ..affect.config import AffectConfig
 from ..lexicon import Lexicon
-from ..lexicon.english import ENGLISH_SHARE, vocabulary_english_share
 from .messages import say
 
 
@@ -28,7 +28,7 @@ def _column(text: str) -> str | int:
 
 def default_lexicon(arguments: Namespace, vectors: Any) -> Lexicon:
     """The default lexicon, if the vectors' words are English."""
-    if vocabulary_english_share(vectors) < ENGLISH_SHARE:
-        raise ValueError("the words do not look English, as the default lexicon is: pass --lexicon")
+    lexicon = AffectConfig.of("auto", "propagate", None, None).for_vocabulary(vectors, needs_lexicon=True).lexicon
+    assert lexicon is not None
     say(arguments, "using the default English lexicon")
-    return Lexicon.read("auto")
+    return lexicon

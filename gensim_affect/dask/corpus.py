@@ -11,9 +11,9 @@ import fsspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ..training.files import FileReader, count_file
-from ..training.iterables import Scan
-from ..training.threads import Workers
+from ..corpus.files import FileReader, count_file
+from ..corpus.iterables import Scan
+from ..threads import Workers
 from .cluster import Cluster, Future, Parcel
 
 LARGEST_PART_BYTES = 64 << 20

@@ -6,13 +6,15 @@ from typing import Any, TypeVar
 
 from distributed import Client, default_client
 
+from ..glove.counting import Budget
 from ..models import Doc2Vec, GloVe, Word2Vec
+from ..models.base import Callbacks
 from ..models.checks import check_settings
-from ..models.runs import Callbacks
+from ..training.run import TrainingRun
 from .cluster import Cluster
 from .corpus import Part, count_words, parts_of
+from .dsgd import DSGD
 from .rounds import Rounds
-from .strata import Strata
 
 Model = TypeVar("Model", Word2Vec, GloVe)
 
@@ -20,11 +22,28 @@ Model = TypeVar("Model", Word2Vec, GloVe)
 def fit(
     model: Model, files: Any, client: Client | None = None, *, shards: int | None = None, callbacks: Callbacks = ()
 ) -> Model:
-    """Train a Word2Vec or GloVe model in place, for its `epochs`, and return it.
+    """Train a model on a cluster, in place, for its `epochs`.
 
-    `files` is a path, a pattern or an address, or a list of these, laid out as a `corpus_file` is. A model
-    with no vocabulary gets the files'. One whose last run was stopped finishes that run. `shards` train side
-    by side: one for each worker unless given.
+    Parameters
+    ----------
+    model : Word2Vec or GloVe
+        One with no vocabulary gets the files'. One whose last run was stopped finishes that run.
+    files : path, pattern or address, or a list of these
+        They are laid out as a `corpus_file` is.
+    client : distributed.Client, optional
+        By default, the current one.
+    shards : int, optional
+        How many train side by side. By default, one for each worker.
+    callbacks : list of CallbackAny2Vec, optional
+        They run on this machine.
+
+    Returns
+    -------
+    model
+
+    Examples
+    --------
+    >>> model = fit(Word2Vec(sg=1), "corpus/*.txt", client)  # doctest: +SKIP
     """
     if not isinstance(model, Word2Vec | GloVe) or isinstance(model, Doc2Vec):
         raise TypeError(
@@ -36,22 +55,21 @@ def fit(
     cluster = Cluster(client or default_client(), shards)
     parts = parts_of(files, cluster.shards)
     for path in {part.file.path for part in parts}:
-        model._check_checkpoint(path)
+        model.check_checkpoint(path)
     if not len(model.wv):
         _build_vocabulary(model, cluster, parts)
-    is_stopped = model._run is not None and model._epochs_left()
+
+    backend: DSGD | Rounds
     if isinstance(model, GloVe):
-        model._factors()
-        strata = Strata(model, cluster, parts)
-        if not is_stopped:
-            model._start_run(model.epochs, compute_loss=None)
-        model._continue_run(strata, callbacks)
+        backend = DSGD(model.word_counts(), int(model.window), Budget.of(model.memory_mb), cluster, parts)
+        run = TrainingRun(model.epochs, model.compute_loss)
     else:
-        model._weights()
-        rounds = Rounds(model, cluster, parts)
-        if not is_stopped:
-            model._start_run(model.epochs, rounds.texts, rounds.words, compute_loss=None)
-        model._continue_run(nullcontext(rounds), 1.0, callbacks)
+        model.network()  # a mistake shows here, before the files are read
+        backend = Rounds(model.wv.index_to_key, cluster, parts)
+        run = TrainingRun(model.epochs, model.compute_loss, backend.texts, backend.words)
+    if model.run is not None and model.run.epochs_left:
+        run = model.run
+    model.train_on(nullcontext(backend), run, callbacks)
     return model
 
 

@@ -19,11 +19,11 @@ class Change(NamedTuple):
     steps: Floats
 
 
-class Stiffness(NamedTuple):
-    """Training shrinks row i's distance from where it would settle by exp(-exposures[i] * curvature)."""
+class Curvature(NamedTuple):
+    """Training shrinks row i's distance from where it would settle by exp(-exposures[i] * hessian)."""
 
     exposures: Floats
-    curvature: Floats  # square, as wide as a row
+    hessian: Floats  # square, as wide as a row
 
 
 def change_between(before: Floats, after: Floats) -> Change:
@@ -49,30 +49,33 @@ def summed(changes: Sequence[Change]) -> Change:
     is_changed = np.zeros(1 + max(change.rows.max(initial=0) for change in changes), dtype=bool)
     for change in changes:
         is_changed[change.rows] = True
-    places, rows = is_changed.cumsum() - 1, np.flatnonzero(is_changed)
+    places = is_changed.cumsum() - 1
+    rows = np.flatnonzero(is_changed)
     total = np.zeros((len(rows), changes[0].steps.shape[1]), dtype=np.float32)
     for change in changes:
         _add_to(total, Change(places[change.rows], change.steps))
     return Change(rows, total)
 
 
-def merge(results: Sequence[tuple[Change, Stiffness]]) -> Change:
-    changes, stiffnesses = zip(*results, strict=True)
+def merge(results: Sequence[tuple[Change, Curvature]]) -> Change:
+    """The sum of the changes, shrunk along each eigenvector of the Hessian by how far the row has settled there."""
+    changes, curvatures = zip(*results, strict=True)
     if len(changes) == 1:
         return Change(*changes[0])
     rows, total = summed(changes)
-    each = np.array([stiffness.exposures[rows] for stiffness in stiffnesses])
+    each = np.array([curvature.exposures[rows] for curvature in curvatures])
     exposures = each.sum(axis=0)
-    one_share = (
-        np.square(each * inverse(exposures)).sum(axis=0).clip(1 / len(each))
-    )  # 1 / k, if k shards met the row equally
-    curvatures, axes = np.linalg.eigh(np.mean([stiffness.curvature for stiffness in stiffnesses], axis=0))
+    # This is 1 / k, if k shards met the row equally.
+    one_share = np.square(each * inverse(exposures)).sum(axis=0).clip(1 / len(each))
+    eigenvalues, eigenvectors = np.linalg.eigh(np.mean([curvature.hessian for curvature in curvatures], axis=0))
+
     # With r / (1 + r) for 1 - exp(-r), a sum is (1 + r of all in turn) / (1 + r of one alone) times too long.
-    scales = np.array([np.ones_like(curvatures), curvatures.clip(0)])
-    in_turn, alone = (np.column_stack([np.ones_like(exposures), exposures * share]) for share in (1, one_share))
+    scales = np.array([np.ones_like(eigenvalues), eigenvalues.clip(0)])
+    in_turn = np.column_stack([np.ones_like(exposures), exposures])
+    alone = np.column_stack([np.ones_like(exposures), exposures * one_share])
     for part in chunks(len(rows)):
-        turned = total[part] @ axes
+        turned = total[part] @ eigenvectors
         turned *= alone[part] @ scales
         turned /= in_turn[part] @ scales
-        np.matmul(turned, axes.T, out=total[part])
+        np.matmul(turned, eigenvectors.T, out=total[part])
     return Change(rows, total)

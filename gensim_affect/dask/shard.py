@@ -1,46 +1,26 @@
 """What a worker does in a round of Word2Vec."""
 
-import copy
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
 from ..affect.space import Floats
-from ..models import Word2Vec
-from ..objectives import Objective
-from ..training.batches import Batch
-from ..training.epoch import Schedule, Tally, run_epoch
-from ..training.progress import Progress
-from ..training.threads import Workers
+from ..corpus.batches import Batch
+from ..progress import Progress
+from ..threads import Workers
+from ..training.backend import Epoch
+from ..training.epoch import EpochStatistics, run_epoch
 from .corpus import Encoded
-from .merging import Change, Stiffness, change_between, changed
-from .stiffness import stiffnesses
+from .curvature import curvatures
+from .merging import Change, Curvature, change_between, changed
 
 BATCH_TOKENS = 50_000
 
 Matrices = dict[str, Floats]
-Trained = tuple[Tally, dict[str, tuple[Change, Stiffness]]]
-
-
-@dataclass(frozen=True)
-class Blueprint:
-    """All that a kernel needs but the matrices."""
-
-    model: Word2Vec
-    objective: Objective | None
-    schedule: Schedule
-    seed: int
-
-    @classmethod
-    def of(cls, model: Word2Vec, objective: Objective | None, schedule: Schedule, seed: int) -> "Blueprint":
-        bare = _with_weights(model, dict.fromkeys(model._weights()))
-        bare.wv.index_to_key, bare.wv.key_to_index = range(len(model.wv)), {}
-        bare.__dict__.update(dict.fromkeys(("cum_table", "raw_vocab", "relations", "hashfxn", "lifecycle_events")))
-        return cls(bare, objective, schedule, seed)
+Trained = tuple[EpochStatistics, dict[str, tuple[Change, Curvature]]]
 
 
 @dataclass(frozen=True)
@@ -70,31 +50,29 @@ def sizes_of(part: Encoded) -> tuple[int, int]:
     return len(part[0]), len(part[1])
 
 
-def _with_weights(model: Word2Vec, weights: dict[str, Any]) -> Word2Vec:
-    other = copy.copy(model)
-    other.wv = copy.copy(model.wv)
-    other.wv.vectors = weights["wv.vectors"]
-    other.__dict__.update({name: matrix for name, matrix in weights.items() if name != "wv.vectors"})
-    return other
-
-
-def train_stretch(blueprint: Blueprint, before: Matrices, stretch: Stretch, *parts: Encoded) -> Trained:
-    weights = {name: np.array(matrix) for name, matrix in before.items()}
-    model = _with_weights(blueprint.model, weights)
-    trainer = model._trainer(blueprint.objective, model._computes_loss())
+def train_stretch(blueprint: Epoch, before: Matrices, stretch: Stretch, *parts: Encoded) -> Trained:
+    """Train a copy of the matrices, and return each one's change and curvature."""
+    weights = {role: np.array(matrix) for role, matrix in before.items()}
+    network = replace(blueprint.network, matrices=weights)
+    trainer = network.trainer(blueprint.term, blueprint.compute_loss)
     # Each shard's learning rate falls along its own stretch, so that all have the same one in a round.
     schedule = replace(blueprint.schedule, total_texts=None, total_words=stretch.shard_end - stretch.shard_start)
-    batches, seed = list(stretch.batches(parts)), (blueprint.seed + stretch.shard_start) % 2**64
+    batches = list(stretch.batches(parts))
+    seed = (blueprint.seed + stretch.shard_start) % 2**64
     with Workers(stretch.threads) as workers:
-        tally = run_epoch(trainer, list(weights.values()), batches, schedule, seed, workers, Progress(False, math.inf))
-    tally.texts = sum(len(batch.ends) for batch in batches)
-    counts = sum(np.bincount(batch.tokens + 1, minlength=len(model.wv) + 1) for batch in batches)
-    alpha = float(schedule.alpha(schedule.share(0, (stretch.start + stretch.end) // 2 - stretch.shard_start)))
-    stiff = stiffnesses(model, np.broadcast_to(counts, len(model.wv) + 1)[1:], alpha)
-    return tally, {name: (change_between(before[name], matrix), stiff[name]) for name, matrix in weights.items()}
+        silent = Progress(False, math.inf)
+        statistics = run_epoch(trainer, list(weights.values()), batches, schedule, seed, workers, silent)
+    statistics.texts = sum(len(batch.ends) for batch in batches)
+
+    counts = np.zeros(len(network.counts) + 1, dtype=np.int64)  # the first is of unknown words
+    for batch in batches:
+        counts += np.bincount(batch.tokens + 1, minlength=len(counts))
+    middle = (stretch.start + stretch.end) // 2 - stretch.shard_start
+    found = curvatures(network, counts[1:], float(schedule.alpha(schedule.share(0, middle))))
+    return statistics, {role: (change_between(before[role], matrix), found[role]) for role, matrix in weights.items()}
 
 
-def change_of(trained: Trained, name: str) -> tuple[Change, Stiffness]:
+def change_of(trained: Trained, name: str) -> tuple[Change, Curvature]:
     return trained[1][name]
 
 

@@ -10,24 +10,43 @@ from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
 from ..lexicon.matching import Matcher
-from ..lexicon.ratings import POLAR, as_lexicon
+from ..lexicon.ratings import POLAR, LexiconLike, as_lexicon
 from .words import nearest_rows, rated_rows, unit_rows
 
 FOLDS = 5
 
 
 def polarity_flips(
-    vectors: KeyedVectors, gold: Any, seen: Any = None, *, neighbours: int = 10, min_count: int = 20
+    vectors: KeyedVectors, gold: LexiconLike, seen: Any = None, *, neighbours: int = 10, min_count: int = 20
 ) -> pd.DataFrame:
-    """The percentage of a polar word's nearest polar words that have the other sign in the lexicon `gold`.
+    """The percentage of a polar word's nearest polar words that have the other sign.
 
-    A polar word is rated past ±0.25 and occurs `min_count` times. The row "all" covers every one.
-    Given `seen`, the lexicon or words that training had, the rows "seen" and "unseen" split them.
+    Parameters
+    ----------
+    vectors : KeyedVectors
+    gold : str, path, dict, DataFrame or Lexicon
+        A word is polar if this rates it past ±0.25.
+    seen : lexicon or list of str, optional
+        What training was given.
+    neighbours : int, default=10
+    min_count : int, default=20
+        Rarer words are left out.
+
+    Returns
+    -------
+    DataFrame
+        The mean ``flips`` and the number of ``words``. The row "all" covers every polar word, and given `seen`, the
+        rows "seen" and "unseen" split them.
+
+    Examples
+    --------
+    >>> polarity_flips(model.wv, "warriner", seen=model.lexicon.of_words())  # doctest: +SKIP
     """
     if neighbours < 1:
         raise ValueError(f"neighbours must be at least 1, not {neighbours}")
     rows, ratings = rated_rows(vectors, as_lexicon(gold), min_count)
-    rows, signs = rows[np.abs(ratings) >= POLAR], np.sign(ratings[np.abs(ratings) >= POLAR])
+    rows = rows[np.abs(ratings) >= POLAR]
+    signs = np.sign(ratings[np.abs(ratings) >= POLAR])
     flips = np.full(len(rows), np.nan)
     if len(rows) > 1:
         others = nearest_rows(unit_rows(vectors, rows), neighbours)
@@ -41,14 +60,34 @@ def polarity_flips(
 
 
 def rating_accuracy(
-    vectors: KeyedVectors, gold: Any, seen: Any = None, predicted: Any = None, *, min_count: int = 20
+    vectors: KeyedVectors, gold: LexiconLike, seen: Any = None, predicted: Any = None, *, min_count: int = 20
 ) -> pd.DataFrame:
-    """A row for each dimension of `gold`: how well its ratings are predicted, on words outside `seen`.
+    """How well ratings are predicted for words that training did not have.
 
-    `predicted` is a table such as ``rate_words()`` gives. Without it, a ridge regression on the vectors
-    predicts each fifth of those words from all the other rated ones.
+    Parameters
+    ----------
+    vectors : KeyedVectors
+    gold : str, path, dict, DataFrame or Lexicon
+        The true ratings.
+    seen : lexicon or list of str, optional
+        What training was given. These words are not tested.
+    predicted : DataFrame or dict, optional
+        Such as ``rate_words()`` gives. Without it, a ridge regression on the vectors predicts each fifth of the tested
+        words from all the other rated ones.
+    min_count : int, default=20
+        Rarer words are left out.
+
+    Returns
+    -------
+    DataFrame
+        A row for each dimension of `gold`, with ``correlation``, ``mean_error``, ``sign_agreement`` and ``words``.
+
+    Examples
+    --------
+    >>> rating_accuracy(model.wv, "warriner", model.lexicon.of_words(), model.rate_words())  # doctest: +SKIP
     """
-    gold, table = as_lexicon(gold), []
+    gold = as_lexicon(gold)
+    table = []
     for column, dimension in enumerate(gold.trained_dimensions):
         rows, ratings = rated_rows(vectors, gold, min_count, column)
         words = [vectors.index_to_key[row] for row in rows]
@@ -60,7 +99,8 @@ def rating_accuracy(
             guesses = np.array([given.get(word, np.nan) for word in words], dtype=float)
         pairs = pd.DataFrame({"true": ratings, "guess": guesses})[is_tested].dropna()
         polar = pairs[pairs.true.abs() >= POLAR]
-        error, agreement = (pairs.true - pairs.guess).abs().mean(), (polar.true * polar.guess > 0).mean()
+        error = (pairs.true - pairs.guess).abs().mean()
+        agreement = (polar.true * polar.guess > 0).mean()
         table.append((pairs.corr().iloc[0, 1], error, agreement, len(pairs)))
     columns = ["correlation", "mean_error", "sign_agreement", "words"]
     return pd.DataFrame(table, pd.Index(gold.trained_dimensions, name="dimension"), columns)

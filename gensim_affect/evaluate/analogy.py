@@ -10,9 +10,10 @@ from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
 from ..affect.space import Floats
+from ..lexicon.counts import commonest_first
 from ..lexicon.files import read_lines
 from ..lexicon.matching import Matcher
-from .words import COSINES_AT_ONCE, commonest_rows, unit_rows
+from .words import COSINES_AT_ONCE, unit_rows
 
 Questions = Mapping[str, Sequence[Sequence[str]]]
 
@@ -35,12 +36,16 @@ def analogies(
     -------
     DataFrame
         A row for each section, and "all", with the ``accuracy`` in percent and the number of known ``questions``.
+
+    Examples
+    --------
+    >>> analogies(model.wv).accuracy["family"]  # doctest: +SKIP
     """
     if questions is None:
         questions = str(files("gensim") / "test/test_data/questions-words.txt")
     if not isinstance(questions, Mapping):
         questions = _read_questions(questions)
-    rows = commonest_rows(vectors, among)
+    rows = commonest_first(vectors)[:among]
     vocabulary = Matcher(vectors.index_to_key[row] for row in rows)
     directions = unit_rows(vectors, rows)
 

@@ -12,8 +12,26 @@ from .words import shared_words, unit_rows
 
 
 def neighbours(vectors: KeyedVectors, words: Iterable[Hashable], topn: int = 10) -> pd.DataFrame:
-    """A row for each neighbour of each known word: ``word``, ``rank``, ``neighbour`` and ``cosine``."""
-    vocabulary, table = Matcher(vectors.index_to_key), []
+    """The words that are nearest to some words.
+
+    Parameters
+    ----------
+    vectors : KeyedVectors
+    words : list of str
+        Unknown ones are left out.
+    topn : int, default=10
+
+    Returns
+    -------
+    DataFrame
+        A row for each neighbour of each word: ``word``, ``rank``, ``neighbour`` and ``cosine``.
+
+    Examples
+    --------
+    >>> neighbours(model.wv, ["good", "bad"])  # doctest: +SKIP
+    """
+    vocabulary = Matcher(vectors.index_to_key)
+    table = []
     scales = inverse(np.linalg.norm(vectors.vectors, axis=1).astype(np.float32))
     for word in [words] if isinstance(words, str) else words:
         if (row := vocabulary.find(word)) is not None:
@@ -24,9 +42,24 @@ def neighbours(vectors: KeyedVectors, words: Iterable[Hashable], topn: int = 10)
 
 
 def moved_most(before: KeyedVectors, after: KeyedVectors, topn: int = 20, among: int = 5000) -> pd.DataFrame:
-    """Of the `among` commonest shared words, those whose cosines to the others changed most.
+    """The words whose cosines to the other words changed most.
 
-    ``change`` is 1 minus the correlation of those cosines, so the sets may differ in size and rotation.
+    Parameters
+    ----------
+    before, after : KeyedVectors
+        They may differ in size and rotation.
+    topn : int, default=20
+    among : int, default=5000
+        Only this many of the commonest shared words count.
+
+    Returns
+    -------
+    DataFrame
+        A row for each word. Its ``change`` is 1 minus the correlation of its cosines before and after.
+
+    Examples
+    --------
+    >>> moved_most(plain, specialise(plain))  # doctest: +SKIP
     """
     words = shared_words(before, after)[:among]
     if not words:

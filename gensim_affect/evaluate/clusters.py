@@ -18,17 +18,31 @@ Topic = tuple[Sequence[str], Sequence[str]]  # members, outliers
 
 
 def outliers(vectors: KeyedVectors, topics: str | os.PathLike[str] | Mapping[str, Topic]) -> pd.DataFrame:
-    """A row for each topic, and "all": how surely an outlier is the word least like the rest.
+    """How surely an outlier is the word that is least like a topic's members.
 
-    `topics` is a dict of name to (members, outliers), or a folder of text files that list members, a
-    blank line and outliers. ``position`` is 100 if the outlier always ranks last, and ``accuracy`` the
-    percentage of times that it does. Unknown words are left out, and ``coverage`` is the share known.
+    Parameters
+    ----------
+    vectors : KeyedVectors
+    topics : path or dict
+        A dict of name to (members, outliers), or a folder of text files that list members, a blank line and outliers.
+
+    Returns
+    -------
+    DataFrame
+        A row for each topic, and "all". ``position`` is 100 if the outlier always ranks last, and ``accuracy`` is the
+        percentage of times that it does. Unknown words are left out, and ``coverage`` is the share that is known.
+
+    Examples
+    --------
+    >>> outliers(model.wv, {"fruit": (["apple", "pear", "plum"], ["car"])})  # doctest: +SKIP
     """
     if not isinstance(topics, Mapping):
         topics = {path.stem: _read_topic(path) for path in sorted(Path(topics).glob("*.[tT][xX][tT]"))}
     if not topics:
         raise ValueError("there are no topics: give a dict of them, or a folder with a .txt file for each")
-    vocabulary, positions, known = Matcher(vectors.index_to_key), {}, {}
+    vocabulary = Matcher(vectors.index_to_key)
+    positions = {}
+    known = {}
     for name, topic in topics.items():
         members, strangers = (_known_vectors(vectors, vocabulary, phrases) for phrases in topic)
         known[name] = [len(members) + len(strangers), len(topic[0]) + len(topic[1])]

@@ -1,7 +1,6 @@
 """What affect may cost: the neighbours of neutral words, and fairness to groups of people."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ from gensim.models import KeyedVectors
 from ..lexicon.default import group_terms
 from ..lexicon.matching import Matcher
 from ..lexicon.neutral import listed_names
-from ..lexicon.ratings import POLAR, as_lexicon
+from ..lexicon.ratings import POLAR, LexiconLike, as_lexicon
 from .words import nearest_rows, rated_rows, shared_words, unit_rows
 
 NEUTRAL = 0.15
@@ -18,7 +17,7 @@ WORDS_A_SIDE = 100
 
 
 def neighbours_kept(
-    before: KeyedVectors, after: KeyedVectors, lexicon: Any = "auto", *, topn: int = 10, among: int = 10_000
+    before: KeyedVectors, after: KeyedVectors, lexicon: LexiconLike = "auto", *, topn: int = 10, among: int = 10_000
 ) -> pd.DataFrame:
     """The percentage of a word's nearest words that are still among them.
 
@@ -37,6 +36,10 @@ def neighbours_kept(
     -------
     DataFrame
         The rows "all", "neutral" and "polar", with the mean percentage ``kept`` and the number of ``words``.
+
+    Examples
+    --------
+    >>> neighbours_kept(plain, specialise(plain)).kept["neutral"]  # doctest: +SKIP
     """
     if topn < 1:
         raise ValueError(f"topn must be at least 1, not {topn}")
@@ -55,7 +58,9 @@ def neighbours_kept(
     return pd.DataFrame(table, pd.Index(list(groups), name="group"), ["kept", "words"])
 
 
-def prejudice(vectors: KeyedVectors, terms: Iterable[Hashable] | None = None, lexicon: Any = "auto") -> pd.DataFrame:
+def prejudice(
+    vectors: KeyedVectors, terms: Iterable[Hashable] | None = None, lexicon: LexiconLike = "auto"
+) -> pd.DataFrame:
     """How far each term for people leans towards pleasant words, as in the association test of Caliskan et al. (2017).
 
     Parameters
@@ -71,6 +76,10 @@ def prejudice(vectors: KeyedVectors, terms: Iterable[Hashable] | None = None, le
     DataFrame
         A row for each known term, lowest first. Its ``lean`` is its mean cosine to the pleasant words less that to the
         unpleasant ones. The standard deviation of the leans measures the prejudice of the vectors as a whole.
+
+    Examples
+    --------
+    >>> prejudice(model.wv).lean.std()  # doctest: +SKIP
     """
     if terms is None:
         terms = sorted(group_terms() | listed_names())

@@ -22,10 +22,23 @@ Pair = tuple[str, str, float]
 
 
 def word_similarity(vectors: KeyedVectors, sets: Any = None) -> pd.DataFrame:
-    """A row for each set: the correlation of cosines with its scores, and the share of its pairs that are known.
+    """The correlation of cosines with people's judgements of similarity.
 
-    `sets` is a path, a list of paths, or a dict of name to path or to (word, word, score) triples.
-    The default is SimLex-999 and WordSim-353, which come with gensim.
+    Parameters
+    ----------
+    vectors : KeyedVectors
+    sets : path, list of paths or dict, optional
+        A dict gives each name a path, or (word, word, score) triples. The default is SimLex-999 and WordSim-353, which
+        come with gensim.
+
+    Returns
+    -------
+    DataFrame
+        A row for each set, with ``spearman``, ``pearson``, the number of known ``pairs`` and their share, ``coverage``.
+
+    Examples
+    --------
+    >>> word_similarity(model.wv).spearman  # doctest: +SKIP
     """
     if sets is None:
         sets = {name: str(files("gensim") / "test/test_data" / file) for name, file in GENSIMS_SETS.items()}

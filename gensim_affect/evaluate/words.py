@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..affect.space import Floats, Rows, unit
 from ..lexicon import Lexicon
+from ..lexicon.counts import commonest_first, word_counts
 
 COSINES_AT_ONCE = 4_000_000
 
@@ -30,18 +31,16 @@ def nearest_rows(directions: Floats, count: int) -> Rows:
     return nearest
 
 
-def commonest_rows(vectors: KeyedVectors, count: int | None = None) -> Rows:
-    return np.argsort(-counts_of(vectors), kind="stable")[:count]
-
-
 def counts_of(vectors: KeyedVectors) -> NDArray[Any]:
     """Without counts, every word is taken to be frequent."""
-    return np.asarray(vectors.expandos.get("count", np.full(len(vectors), np.inf)))[: len(vectors)]
+    counts = word_counts(vectors)
+    return np.full(len(vectors), np.inf) if counts is None else counts
 
 
 def rated_rows(vectors: KeyedVectors, lexicon: Lexicon, min_count: int, dimension: int = 0) -> tuple[Rows, Floats]:
     """The rows that are rated and frequent, commonest first, with their ratings."""
-    ratings, counts = lexicon.ratings_for(vectors.index_to_key)[:, dimension], counts_of(vectors)
+    ratings = lexicon.ratings_for(vectors.index_to_key)[:, dimension]
+    counts = counts_of(vectors)
     rows = np.flatnonzero(~np.isnan(ratings) & (counts >= min_count))
     rows = rows[np.argsort(-counts[rows], kind="stable")]
     return rows, ratings[rows]
@@ -49,5 +48,5 @@ def rated_rows(vectors: KeyedVectors, lexicon: Lexicon, min_count: int, dimensio
 
 def shared_words(first: KeyedVectors, second: KeyedVectors) -> list[Hashable]:
     """Commonest first."""
-    words = (first.index_to_key[row] for row in commonest_rows(first))
+    words = (first.index_to_key[row] for row in commonest_first(first))
     return [word for word in words if word in second.key_to_index]

@@ -20,6 +20,9 @@ cdef class FactorKernel:
 
     `factors[i, side]` holds a vector and its sums of squares, where side 0 is the word and 1 the
     context. `biases[i, side]` does the same for the bias. `locks[i]` scales changes to both vectors.
+
+    A cell's loss is weight * (w . c + b_w + b_c - log count)^2 / 2 (Pennington et al. 2014), and steps are AdaGrad's
+    (Duchi et al. 2011).
     """
 
     cdef float[:, :, :, ::1] factors
@@ -29,7 +32,9 @@ cdef class FactorKernel:
     cdef Py_ssize_t size
 
     def __init__(self, factors not None, biases not None, locks not None):
-        self.factors, self.biases, self.locks = factors, biases, locks
+        self.factors = factors
+        self.biases = biases
+        self.locks = locks
         self.size = factors.shape[3]
         if not factors.shape[:3] == biases.shape == (len(locks), 2, 2) or self.size % FACTOR_STRIDE or not self.size:
             raise ValueError("the factors, biases and locks are not of one model")
@@ -49,7 +54,8 @@ cdef class FactorKernel:
             for at in range(count):
                 if at + LOOKAHEAD < count and columns[at + LOOKAHEAD] != columns[at + LOOKAHEAD - 1]:
                     self.prefetch_word(columns[at + LOOKAHEAD])
-                cell.log_count, cell.weight = log_counts[at], weights[at]
+                cell.log_count = log_counts[at]
+                cell.weight = weights[at]
                 loss += self.step(&cell, rows[at], columns[at])
                 steps += 1
                 if mirrored and rows[at] != columns[at]:
@@ -71,7 +77,8 @@ cdef class FactorKernel:
         cdef double loss = 0
         with nogil:
             for at in range(count):
-                word, context = &self.factors[rows[at], WORD, 0, 0], &self.factors[columns[at], CONTEXT, 0, 0]
+                word = &self.factors[rows[at], WORD, 0, 0]
+                context = &self.factors[columns[at], CONTEXT, 0, 0]
                 self.primitives.pair_products(word, context, products, self.size)
                 square = max(products[0] + products[1] - 2 * products[2], 1e-12)
                 if strengths[at] > 0:
@@ -82,7 +89,8 @@ cdef class FactorKernel:
                     pull = max(rate * strengths[at], (1 - margin / sqrt(square)) / 2)  # stops at the margin
                 else:
                     continue
-                own, other = pull * self.locks[rows[at]], pull * self.locks[columns[at]]
+                own = pull * self.locks[rows[at]]
+                other = pull * self.locks[columns[at]]
                 shares[:] = [-own, own, other, -other]
                 self.primitives.mix_pair(word, context, shares, self.size)
         return loss

@@ -11,7 +11,7 @@ from .splitmix cimport below, next_random
 cdef class Sampler:
     """A token stays if a random 32-bit number is at most its `keep`. Ids that have none are skipped.
 
-    Ids from `words` up are runs of words. They follow their text's words and are in no window.
+    Ids from `words` up are n-grams. They follow their text's words and are in no window.
     With a `window` of 0 a text's order means nothing, so its tokens are shuffled.
     """
 
@@ -31,7 +31,8 @@ cdef class Sampler:
         cdef uint32_t word
         cdef uint64_t position, state
         for text in range(ends.shape[0]):
-            first, position = count, streams[text]
+            first = count
+            position = streams[text]
             while token < min(<Py_ssize_t>ends[text], tokens.shape[0]):
                 word = <uint32_t>tokens[token]
                 if word < <size_t>self.keep.shape[0]:
@@ -56,5 +57,6 @@ cdef class Sampler:
             for at in range(first, count):
                 kept[at].text = <int32_t>text
                 if at >= words_end:
-                    kept[at].first, kept[at].end = <int32_t>at, <int32_t>at + 1
+                    kept[at].first = <int32_t>at
+                    kept[at].end = <int32_t>at + 1
         return count

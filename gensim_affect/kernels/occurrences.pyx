@@ -31,7 +31,10 @@ cdef class Occurrences:
         cdef Py_ssize_t at, length = tokens.shape[0]
         if not 0 <= counted < length < 2**31 or tokens[0] >= 0 or tokens[length - 1] >= 0 or np.max(tokens) >= words:
             raise ValueError("tokens must be of the vocabulary, with a break at each end")
-        self.tokens, self.words, self.window, self.counted = tokens, words, window, counted
+        self.tokens = tokens
+        self.words = words
+        self.window = window
+        self.counted = counted
         # Rounded to float32, their sums are exact in float64, and so the same in any order.
         self.weights = (1 / np.arange(1, window + 1, dtype=np.float32)).astype(np.float64)
         cdef int64_t[::1] filled = np.zeros(words + 1, dtype=np.int64)
@@ -60,7 +63,9 @@ cdef class Occurrences:
         with nogil:
             for word in range(first, end):
                 for at in range(self.sum_neighbours(word, &sums[0], &met[0])):
-                    rows[count], columns[count], counts[count] = <int32_t>word, met[at], sums[met[at]]
+                    rows[count] = <int32_t>word
+                    columns[count] = met[at]
+                    counts[count] = sums[met[at]]
                     sums[met[at]] = 0
                     count += met[at] <= word
         return np.asarray(rows)[:count], np.asarray(columns)[:count], np.asarray(counts)[:count]

@@ -1,6 +1,6 @@
 from libc.stdint cimport int32_t, uint64_t
 
-from .drafts cimport Draft
+from .replicas cimport Replica
 from .simd cimport Primitives
 from .targets cimport Targets
 
@@ -22,7 +22,7 @@ cdef class Plan:
     cdef Py_ssize_t *ends
     cdef double[:, ::1] losses
     cdef bint compute_loss, frozen
-    cdef Draft draft  # of the first source's matrix, which others may share; or None
+    cdef Replica replica  # of the first source's matrix, which others may share; or None
 
     cdef void clear(self) noexcept nogil
     cdef void add(self, int32_t word, uint64_t random) noexcept nogil

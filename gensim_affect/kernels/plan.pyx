@@ -57,14 +57,15 @@ cdef class Plan:
                 end += (<Targets>self.sources[source]).plan(<int32_t>own, random, self.rows + end, self.weights + end)
             self.planned += 1
             self.ends[self.planned] = end
-        if self.draft is not None:
+        if self.replica is not None:
             for at in range(start, end):
-                self.rows[at] = self.draft.instead_of(self.rows[at])
+                self.rows[at] = self.replica.redirect(self.rows[at])
 
     cdef void learn_next(self, const Inputs *context, const Inputs *word, float alpha) noexcept nogil:
         cdef Py_ssize_t source, start, count
         for source in range(self.source_count):
-            start, count = self.ends[self.done], self.ends[self.done + 1] - self.ends[self.done]
+            start = self.ends[self.done]
+            count = self.ends[self.done + 1] - self.ends[self.done]
             if count and (<Targets>self.sources[source]).own_step:
                 # The context's inputs share this noise, so the step stands for one with each of them.
                 self.losses[source, 0] += (<Targets>self.sources[source]).step(
@@ -73,8 +74,8 @@ cdef class Plan:
                 self.losses[source, 1] += count - 1  # the first row is the word's own
             elif count:
                 self.learn(source, word if (<Targets>self.sources[source]).own_vector else context, alpha)
-                if self.draft is not None:
-                    self.draft.note_uses(self.rows + start, count)
+                if self.replica is not None:
+                    self.replica.note_uses(self.rows + start, count)
             self.done += 1
 
     cdef void learn(self, Py_ssize_t source, const Inputs *inputs, float alpha) noexcept nogil:

@@ -15,6 +15,7 @@ from .targets cimport Targets
 cdef class PolarityPairs(Targets):
     """Pairs a rated word with each rated word among its `noise`, and trains their rows of `vectors`.
 
+    A pair's loss is ((target - cosine) / 2)^2, where the target is 1 - |a - b| for the ratings a and b (Tamburini).
     `ratings` has a column per dimension, with NaN for unrated. `locks` scale changes, as gensim's do.
     """
 
@@ -35,7 +36,7 @@ cdef class PolarityPairs(Targets):
         self.own_step = True
 
     cdef Py_ssize_t plan(self, int32_t word, uint64_t random, float **rows, float *weights) noexcept nogil:
-        """The word's row, then its partners' with the cosine wanted of each."""
+        """The word's row, then its partners' with the target cosine of each."""
         if not self.rated[word]:
             return 0
         cdef Py_ssize_t drawn, other, count = 1
@@ -43,12 +44,12 @@ cdef class PolarityPairs(Targets):
             other = self.noise.number(rows[drawn])
             if self.rated[other]:
                 rows[count] = self.row(other)
-                weights[count] = self.wanted_cosine(word, other)
+                weights[count] = self.target_cosine(word, other)
                 count += not isnan(weights[count])
         rows[0] = self.row(word)
         return count if count > 1 else 0
 
-    cdef float wanted_cosine(self, Py_ssize_t word, Py_ssize_t other) noexcept nogil:
+    cdef float target_cosine(self, Py_ssize_t word, Py_ssize_t other) noexcept nogil:
         """The mean over the dimensions that rate both, or NaN."""
         cdef float gap, total = 0, shared = 0
         cdef Py_ssize_t dimension
@@ -64,7 +65,7 @@ cdef class PolarityPairs(Targets):
     ) noexcept nogil:
         cdef float products[3]
         cdef float shares[4]
-        cdef double cosine, miss, ratio, own, other, loss = 0, rate = alpha * self.gain
+        cdef double cosine, error, ratio, own, other, loss = 0, rate = alpha * self.gain
         cdef Py_ssize_t at, size = self.vectors.shape[1]
         for at in range(1, count):
             primitives.pair_products(rows[0], rows[at], products, size)
@@ -72,13 +73,13 @@ cdef class PolarityPairs(Targets):
                 loss += weights[at] * weights[at] / 4
                 continue
             cosine = products[2] / sqrt(<double>products[0] * products[1])
-            miss = (weights[at] - cosine) / 2
-            loss += miss * miss
+            error = (weights[at] - cosine) / 2
+            loss += error * error
             if not rate:
                 continue
             # A cosine's gradient grows as a vector shrinks. The floor keeps a short one from spinning.
-            own = self.lock(rows[0]) * rate * miss / max(products[0], 2 * rate)
-            other = self.lock(rows[at]) * rate * miss / max(products[1], 2 * rate)
+            own = self.lock(rows[0]) * rate * error / max(products[0], 2 * rate)
+            other = self.lock(rows[at]) * rate * error / max(products[1], 2 * rate)
             ratio = sqrt(<double>products[0] / products[1])
             shares[:] = [-own * cosine, own * ratio, other / ratio, -other * cosine]
             primitives.mix_pair(rows[0], rows[at], shares, size)

@@ -38,23 +38,24 @@ cdef class Targets:
 
 
 cdef class NegativeSampling(Targets):
-    """The word's own row, and `negative` rows of noise drawn in proportion to `frequencies`.
+    """The word's own row, and `negative` rows of noise drawn in proportion to `frequencies` (Mikolov et al. 2013).
 
-    Neighbouring words of one frequency form a run. A draw picks a run by the alias method, then a
-    word within it. A sorted vocabulary has few runs, so the table stays in the cache.
+    Neighbouring words of one frequency form a group. A draw picks a group by the alias method, then a
+    word within it. A sorted vocabulary has few groups, so the table stays in the cache. Rows past the
+    last frequency are never noise.
     """
 
-    cdef const uint32_t[:, ::1] table  # threshold; then first word and length of the run, and of its alias
+    cdef const uint32_t[:, ::1] table  # threshold; then first word and length of the group, and of its alias
 
     def __init__(self, vectors, frequencies, Py_ssize_t negative):
         frequencies = np.asarray(frequencies, dtype=np.float64)
-        if len(frequencies) != len(vectors) or negative < 1:
-            raise ValueError("negative sampling needs a frequency for each output vector, and some noise")
+        if len(frequencies) > len(vectors) or negative < 1:
+            raise ValueError("negative sampling needs an output vector for each frequency, and some noise")
         super().__init__(vectors, len(vectors), negative + 1)
         firsts = np.flatnonzero(np.diff(frequencies, prepend=-1))
-        runs = np.column_stack([firsts, np.diff(firsts, append=len(frequencies))])
-        thresholds, aliases = alias_table(frequencies[firsts] * runs[:, 1]).T
-        self.table = np.column_stack([thresholds, runs, runs[aliases]]).astype(np.uint32, order="C")
+        groups = np.column_stack([firsts, np.diff(firsts, append=len(frequencies))])
+        thresholds, aliases = alias_table(frequencies[firsts] * groups[:, 1]).T
+        self.table = np.column_stack([thresholds, groups, groups[aliases]]).astype(np.uint32, order="C")
         collision = np.square(frequencies / frequencies.sum()).sum()
         self.repeats = 1 + (min(negative, BLOCK_OUTPUTS) - 1) * collision
 
@@ -62,7 +63,7 @@ cdef class NegativeSampling(Targets):
         cdef Py_ssize_t count = 1, _draw
         cdef uint64_t bits
         cdef const uint32_t *entry
-        cdef const uint32_t *run
+        cdef const uint32_t *group
         cdef uint32_t noise
         rows[0] = self.row(word)
         weights[0] = 1
@@ -70,8 +71,8 @@ cdef class NegativeSampling(Targets):
             bits = next_random(&random)
             entry = &self.table[below(bits, <uint32_t>self.table.shape[0]), 0]
             # Arithmetic, because a branch here would be mispredicted half the time.
-            run = entry + 1 + 2 * (<uint32_t>bits >= entry[0])
-            noise = run[0] + below(bits * 0x9E3779B97F4A7C15ULL, run[1])  # the product stirs in the low bits
+            group = entry + 1 + 2 * (<uint32_t>bits >= entry[0])
+            noise = group[0] + below(bits * 0x9E3779B97F4A7C15ULL, group[1])  # the product stirs in the low bits
             rows[count] = self.row(noise)
             weights[count] = -1
             count += noise != <uint32_t>word
@@ -131,7 +132,8 @@ def alias_table(frequencies):
     cdef Py_ssize_t[::1] order = np.argsort(scaled >= 1, kind="stable")
     cdef Py_ssize_t taker = 0, giver = np.count_nonzero(scaled < 1), small, large
     while taker < giver < order.shape[0]:
-        small, large = order[taker], order[giver]
+        small = order[taker]
+        large = order[giver]
         entries[small, 0] = <uint32_t>(share[small] * 4294967296.0)
         entries[small, 1] = <uint32_t>large
         share[large] -= 1 - share[small]

@@ -80,7 +80,8 @@ cdef int scan(Scanner *scanner, Token *found) noexcept nogil:
                 scanner.lines += 1
             at += width
             continue
-        start, key = at, 0
+        start = at
+        key = 0
         while at < scanner.end and not space_width(at):
             key = extend_key(key, at[0])
             at += 1

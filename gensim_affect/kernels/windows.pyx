@@ -6,7 +6,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
-from .drafts cimport Draft, Drafts
+from .replicas cimport Replica, Replicas
 from .kept cimport Sampler, Token
 from .plan cimport Inputs, Plan
 from .rows cimport Rows
@@ -19,10 +19,10 @@ cdef extern from *:
 cdef enum:
     INPUT_LOOKAHEAD = 3
     NEAR_WORDS = 2
-    SAMPLED_STEPS = 4096  # of each call, which tell how long a delay the drafts can bear
+    SAMPLED_STEPS = 4096  # of each call, which tell how long a delay the replicas can bear
     TELLING_OUTPUTS = 8  # further noise has little slope
-    DRAFTED_INPUTS = 2048
-    DRAFTED_OUTPUTS = 8192  # noise is spread over more words than text is
+    REPLICATED_INPUTS = 2048
+    REPLICATED_OUTPUTS = 8192  # noise is spread over more words than text is
 
 cdef enum Layout:
     APART, MEAN, SUM, CONCAT, ORDERED
@@ -58,7 +58,7 @@ cdef class WindowKernel:
     cdef Rows words
     cdef Sampler sampler
     cdef list sources
-    cdef Drafts input_drafts, output_drafts
+    cdef Replicas input_replicas, output_replicas
     cdef Py_ssize_t other_threads
     cdef Layout layout
     cdef Py_ssize_t parts, pad
@@ -70,9 +70,13 @@ cdef class WindowKernel:
         Py_ssize_t pad=0, bint compute_loss=False, bint frozen=False,
     ):
         cdef Targets source
-        self.words, self.sampler, self.sources = words, sampler, list(sources)
+        self.words = words
+        self.sampler = sampler
+        self.sources = list(sources)
         self.layout = LAYOUTS.index(layout)
-        self.pad, self.compute_loss, self.frozen = pad, compute_loss, frozen
+        self.pad = pad
+        self.compute_loss = compute_loss
+        self.frozen = frozen
         self.parts = 3 if self.layout == ORDERED else 1
         if self.layout == CONCAT:
             self.parts = max((<Targets?>self.sources[0]).vectors.shape[1] // words.size, 2 * sampler.window)
@@ -84,28 +88,28 @@ cdef class WindowKernel:
         if sampler.words != words.count or not 0 <= pad < words.count:
             raise ValueError("the input vectors are not of this vocabulary")
         if self.layout != APART and sampler.keep.shape[0] > words.count:
-            raise ValueError("only the layout 'apart' predicts runs of words")
+            raise ValueError("only the layout 'apart' predicts n-grams")
         if frozen and self.layout == APART and sampler.window:
             raise ValueError("frozen words cannot be trained apart")
         # A source with its own step would move rows behind the copies' backs.
         has_own_step = any([source.own_step for source in self.sources])
         source = self.sources[0]
         if self.parts == 1 and not (frozen or source.cosine_scale or has_own_step):
-            self.input_drafts = Drafts(words.vectors.base, DRAFTED_INPUTS)
-            self.output_drafts = Drafts(source.vectors.base, DRAFTED_OUTPUTS, from_end=source.busiest_last)
+            self.input_replicas = Replicas(words.vectors.base, REPLICATED_INPUTS)
+            self.output_replicas = Replicas(source.vectors.base, REPLICATED_OUTPUTS, from_end=source.busiest_last)
 
     def expect_threads(self, Py_ssize_t count):
         """From their next calls until `publish`, so many threads each train a copy of the busiest rows."""
-        if self.output_drafts is not None and count > 1:
-            self.input_drafts.reserve(count)
-            self.output_drafts.reserve(count)
+        if self.output_replicas is not None and count > 1:
+            self.input_replicas.reserve(count)
+            self.output_replicas.reserve(count)
             self.other_threads = count - 1
 
     def publish(self):
         """Bring the matrices up to date, once every call of `train` has returned."""
         if self.other_threads:
-            self.input_drafts.publish()
-            self.output_drafts.publish()
+            self.input_replicas.publish()
+            self.output_replicas.publish()
 
     def stop(self):
         """Make every call of `train`, running or to come, return at once."""
@@ -135,9 +139,9 @@ cdef class WindowKernel:
         context.hidden = <float *>plan.allocate(plan.size * sizeof(float))
         context.error = <float *>plan.allocate(plan.size * sizeof(float))
         context.tags = 0
-        cdef Draft draft = None
+        cdef Replica replica = None
         if self.other_threads:
-            draft, plan.draft = self.take_drafts(np.max(alphas, initial=0), reach, most_tags)
+            replica, plan.replica = self.take_replicas(np.max(alphas, initial=0), reach, most_tags)
         cdef Py_ssize_t at, ahead, slot, count, fetched = 0, text = -1
         with nogil:
             count = self.sampler.sample(kept, tokens, ends, streams)
@@ -149,7 +153,7 @@ cdef class WindowKernel:
                     for ahead in range(at, min(at + plan.steps, count)):
                         plan.add(kept[ahead].word, kept[ahead].random)
                 while reach and fetched < min(at + reach + INPUT_LOOKAHEAD, count):
-                    self.prefetch_word(kept[fetched].word, draft)
+                    self.prefetch_word(kept[fetched].word, replica)
                     fetched += 1
                 if kept[at].text != text and tags is not None:
                     context.tags = tag_spans[kept[at].text, 1] - tag_spans[kept[at].text, 0]
@@ -157,12 +161,12 @@ cdef class WindowKernel:
                         put(&context, slot, tags, tag_rows[tag_spans[kept[at].text, 0] + slot])
                 text = kept[at].text
                 self.gather(&context, kept, at)
-                if draft is not None:
+                if replica is not None:
                     for slot in range(context.tags, context.count):
-                        context.rows[slot] = draft.instead_of(context.rows[slot])
-                    draft.note_uses(context.rows + context.tags, context.count - context.tags)
+                        context.rows[slot] = replica.redirect(context.rows[slot])
+                    replica.note_uses(context.rows + context.tags, context.count - context.tags)
                 if self.layout == APART:
-                    self.step_apart(plan, &context, draft, kept[at].word, alphas[text])
+                    self.step_apart(plan, &context, replica, kept[at].word, alphas[text])
                 else:
                     self.step_together(plan, &context, alphas[text])
                 if plan.done == plan.planned and at < SAMPLED_STEPS:
@@ -191,24 +195,24 @@ cdef class WindowKernel:
             most = max(most, count)
         return most
 
-    cdef tuple take_drafts(self, double alpha, Py_ssize_t reach, Py_ssize_t tags):
+    cdef tuple take_replicas(self, double alpha, Py_ssize_t reach, Py_ssize_t tags):
         """This thread's copies of inputs and of outputs. A step pairs each row with all those of the other kind."""
         cdef double rate = self.other_threads * alpha
         cdef Py_ssize_t words = reach + (reach > 0) if self.sampler.shrink else 2 * reach
         cdef Py_ssize_t inputs = tags + words if self.layout == APART else 1
         cdef Py_ssize_t outputs = min((<Targets>self.sources[0]).most, <Py_ssize_t>TELLING_OUTPUTS)
-        return self.input_drafts.take(rate * outputs) if words else None, self.output_drafts.take(rate * inputs)
+        return self.input_replicas.take(rate * outputs) if words else None, self.output_replicas.take(rate * inputs)
 
     cdef void note_partners(self, Plan plan, const Context *context) noexcept nogil:
-        if self.output_drafts is not None and context.count and plan.ends[1]:
-            self.output_drafts.note_partner(context.rows[0] if self.layout == APART else context.hidden)
-            self.input_drafts.note_partner(plan.rows[context.count % plan.ends[1]])  # any of the first step's
+        if self.output_replicas is not None and context.count and plan.ends[1]:
+            self.output_replicas.note_partner(context.rows[0] if self.layout == APART else context.hidden)
+            self.input_replicas.note_partner(plan.rows[context.count % plan.ends[1]])  # any of the first step's
 
-    cdef inline void prefetch_word(self, Py_ssize_t word, Draft draft) noexcept nogil:
+    cdef inline void prefetch_word(self, Py_ssize_t word, Replica replica) noexcept nogil:
         cdef const float *row = self.words.row(min(word, self.words.count - 1))
         cdef Py_ssize_t at
-        if draft is not None:
-            row = draft.instead_of(row)
+        if replica is not None:
+            row = replica.redirect(row)
         for at in range(0, self.words.size + 15, 16):
             if self.frozen:
                 prefetch_to_read(row + min(at, self.words.size - 1))
@@ -224,7 +228,8 @@ cdef class WindowKernel:
                 other = at - self.sampler.window + slot + (slot >= self.sampler.window)
                 put(context, tags + slot, self.words, kept[other].word if first <= other < end else self.pad)
             for slot in range(self.parts):
-                context.bounds[2 * slot], context.bounds[2 * slot + 1] = slot, slot + 1
+                context.bounds[2 * slot] = slot
+                context.bounds[2 * slot + 1] = slot + 1
             return
         context.count = tags + (at if self.layout == ORDERED else end - 1) - first
         for slot in range(context.count - tags):
@@ -236,12 +241,12 @@ cdef class WindowKernel:
             context.bounds[:2] = [0, context.count]
 
     cdef inline void step_apart(
-        self, Plan plan, Context *context, Draft draft, Py_ssize_t word, float alpha
+        self, Plan plan, Context *context, Replica replica, Py_ssize_t word, float alpha
     ) noexcept nogil:
         cdef bint is_word = word < self.words.count
         cdef float *row = self.words.row(word * is_word)
-        if draft is not None:
-            row = draft.instead_of(row)
+        if replica is not None:
+            row = replica.redirect(row)
         cdef float lock = self.words.lock(word * is_word)
         cdef Inputs inputs = Inputs(context.rows, context.rows, context.locks, context.count)
         cdef Inputs centre = Inputs(&row, &row, &lock, is_word and not self.frozen)
@@ -252,7 +257,8 @@ cdef class WindowKernel:
         cdef float share = 1.0 / max(context.count, 1), error_scale = share if self.layout == SUM else 1
         cdef Inputs hidden = Inputs(&context.hidden, &context.error, &error_scale, context.count > 0)
         for part in range(self.parts):
-            start, end = context.bounds[2 * part], context.bounds[2 * part + 1]
+            start = context.bounds[2 * part]
+            end = context.bounds[2 * part + 1]
             plan.primitives.sum_rows(
                 context.hidden + part * size, context.rows + start, end - start, share if self.layout == MEAN else 1,
                 size,
@@ -260,7 +266,8 @@ cdef class WindowKernel:
         memset(context.error, 0, plan.size * sizeof(float))
         plan.learn_next(&hidden, &hidden, alpha)
         for part in range(self.parts):
-            start, end = context.bounds[2 * part], context.bounds[2 * part + 1]
+            start = context.bounds[2 * part]
+            end = context.bounds[2 * part + 1]
             if self.frozen:
                 end = min(end, context.tags)
             plan.primitives.add_to_rows(

@@ -106,7 +106,10 @@ class Layout:
             meaning = names_a_column(heading)
             named[meaning if meaning in DIMENSIONS else "valence" if len(positions) == 1 else heading.lower()] = at
         if "" in named or len(named) != len(positions) or not named:
-            raise ValueError(f"{self.source}: say which column is which, as in columns={{'valence': 1, 'arousal': 2}}")
+            raise ValueError(
+                f"{self.source}: say which column is which, as in columns={{'valence': 1, 'arousal': 2}} or "
+                "--columns valence=1 arousal=2"
+            )
         return named
 
     def _position(self, column: Column) -> int:
@@ -142,6 +145,8 @@ class Layout:
         return ", ".join(map(repr, self.header)) or f"0 to {self.width - 1}, with no header"
 
     def _unclear(self, what: str, option: str) -> ValueError:
+        flag = "--" + option.replace("_", "-")
         return ValueError(
-            f"{self.source}: it is unclear which column holds {what}; pass {option}=. Its columns are {self._listing()}"
+            f"{self.source}: it is unclear which column holds {what}; pass {option}= or {flag}. "
+            f"Its columns are {self._listing()}"
         )

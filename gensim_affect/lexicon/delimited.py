@@ -49,11 +49,13 @@ def _split(lines: list[Line], separator: str) -> Iterator[Row]:
     at = 0
     while at < len(lines):
         label, line = lines[at]
-        cells, used = line.split(separator), 1
+        cells = line.split(separator)
+        used = 1
         if '"' in line:
             rest = (lines[later][1] + "\n" for later in range(at, len(lines)))
             reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
             with suppress(csv.Error):
-                cells, used = next(reader), reader.line_num
+                cells = next(reader)
+                used = reader.line_num
         yield label, [cell.strip() for cell in cells if cell or separator != " "]
         at += used

@@ -6,9 +6,9 @@ from itertools import islice
 from string import punctuation
 from typing import Any
 
-import numpy as np
 from gensim.parsing.preprocessing import STOPWORDS
 
+from .counts import commonest_first
 from .relations import each_group
 
 SAMPLED_WORDS = 2000
@@ -18,13 +18,12 @@ ENDINGS = re.compile(r"(ies|ied|es|s|ed|ing|ly|er|est|'\w+)$")
 
 def vocabulary_english_share(vectors: Any) -> float:
     """`english_share` of these ``KeyedVectors``. Without counts, they are taken to be commonest first."""
-    counts = vectors.expandos.get("count", np.zeros(len(vectors)))
-    return english_share(vectors.index_to_key[row] for row in np.argsort(-counts, kind="stable"))
+    return english_share(vectors.index_to_key[row] for row in commonest_first(vectors))
 
 
-def english_share(commonest_first: Iterable[Hashable]) -> float:
+def english_share(by_frequency: Iterable[Hashable]) -> float:
     """The share of the commonest words that WordNet or gensim's stop words hold, allowing for inflection."""
-    sample = list(islice(filter(None, map(_telling_form, commonest_first)), SAMPLED_WORDS))
+    sample = list(islice(filter(None, map(_telling_form, by_frequency)), SAMPLED_WORDS))
     readings = [[_lemmas(part) for part in word.split("_")] for word in sample]
     wanted = {lemma for parts in readings for lemmas in parts for lemma in lemmas}
     known = wanted.intersection(word for group in each_group("wordnet") for word in group) | STOPWORDS

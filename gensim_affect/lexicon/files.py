@@ -52,7 +52,7 @@ def _read_text(path: str | os.PathLike[str], encoding: str | None) -> str:
     # No threshold, because a list of emoticons looks like garbled text.
     matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
     if not matches:
-        raise ValueError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252: save it as CSV, or pass encoding=")
+        raise ValueError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252: save it as CSV in UTF-8")
     return str(min(matches, key=lambda match: ENCODINGS.index(match.encoding))).removeprefix("\ufeff")
 
 

@@ -25,7 +25,8 @@ def pair_links(groups: list[Group], words: Sequence[Hashable]) -> Links:
 
 def wordnet_links(wordnet: WordNet, words: Sequence[Hashable]) -> Links:
     """A word's rarer senses weigh less."""
-    arrays, entries = wordnet.arrays, len(wordnet.words)
+    arrays = wordnet.arrays
+    entries = len(wordnet.words)
     numbers = np.fromiter(map(wordnet.content_number, words), np.int32, len(words))
     known = np.flatnonzero(numbers >= 0)
     entry_of = matrix(known, numbers[known], 1, (len(words), entries))
@@ -47,7 +48,8 @@ def wordnet_links(wordnet: WordNet, words: Sequence[Hashable]) -> Links:
         weights = signs.astype(np.float32) / np.sqrt(np.bincount(defined), dtype=np.float32)[defined]
         return sense_of @ (matrix(defined, defining, weights, (count, entries)) @ entry_of.T)
 
-    defined_by, similar = _without_diagonal(by_definition()), _without_diagonal(between_senses("similar"))
+    defined_by = _without_diagonal(by_definition())
+    similar = _without_diagonal(between_senses("similar"))
     broader = _without_diagonal(between_senses("broader"))
     return {
         "synonym": _without_diagonal(sense_of @ sense_of.T),

@@ -5,18 +5,23 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..state import reduce_by_public_name
 from .columns import Column, Columns
+from .counts import word_counts
 from .default import default_connotations, default_ratings
 from .files import file_table
 from .matching import Matcher, plain_form
 from .published import NAMES, published_files
 from .scales import Scale, normalise
 from .tables import Table, memory_table, pairs_table
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 POLAR = 0.25  # a rating at least this far from 0 is positive or negative
 
@@ -31,24 +36,27 @@ class Coverage(NamedTuple):
 class Lexicon(Mapping[Any, float]):
     """A read-only mapping of word to rating, in [-1, 1] with 0 neutral.
 
-    A lexicon may have several dimensions; the mapping shows the first. An unrated word is unknown,
-    not neutral. A word that is listed twice gets the mean of its ratings.
+    A lexicon may have several dimensions, and the mapping shows the first. An unrated word is unknown, not neutral. A
+    word that is listed twice gets the mean of its ratings. In ``lexicon | other``, the right side wins, as for dicts.
 
     Parameters
     ----------
-    ratings
-        A dict of word to score or to ``{dimension: score}``, or a pandas Series or DataFrame.
-    scale
-        ``(low, high)`` of the scores, or a dict of these by dimension. Its midpoint is neutral.
-        Scores that are never negative need it. Others are centred on 0 and, if they pass ±1,
+    ratings : dict, Series or DataFrame
+        A dict gives each word a score, or a dict of dimension to score.
+    scale : (low, high), or a dict of these by dimension, optional
+        Its midpoint is neutral. Scores that are never negative need it. Others are centred on 0 and, if they pass ±1,
         divided by the largest magnitude.
-    columns
-        The rating columns, by name or position from 0, or a dict of dimension name to column.
-    word_column
+    columns : list or dict, optional
+        The rating columns, by name or by position from 0, or a dict of dimension to column.
+    word_column : str or int, optional
         The column of words, by name or position.
+
+    Examples
+    --------
+    >>> Lexicon({"superb": 9, "dire": 2}, scale=(1, 9))["dire"]
+    -0.75
     """
 
-    __module__ = "gensim_affect"  # saved models name the public path, so that modules can move
     _connotations: Mapping[Any, float] = MappingProxyType({})  # see `of_words`
 
     def __init__(
@@ -70,10 +78,26 @@ class Lexicon(Mapping[Any, float]):
         word_column: Column | None = None,
         encoding: str | None = None,
     ) -> "Lexicon":
-        """Read tables (text, JSON or xlsx) into one lexicon, or take "auto", "vader", "warriner" or "hu-liu" by name.
+        """Read files into one lexicon, or take a published one by name.
 
-        "auto" is the default English lexicon. A file of bare words rates them all +1 or -1 if its name says
-        "positive" or "negative". `encoding` is needed only if it is not UTF-8, UTF-16 or Windows-1252.
+        Parameters
+        ----------
+        *paths : str or path
+            Tables in text, JSON or xlsx, or the names "auto" (the default English lexicon), "vader", "warriner" and
+            "hu-liu". A file of bare words rates them all +1 or -1 if its name says "positive" or "negative".
+        scale, columns, word_column : optional
+            As in the constructor.
+        encoding : str, optional
+            It is needed only for a file that is not UTF-8, UTF-16 or Windows-1252.
+
+        Returns
+        -------
+        Lexicon
+
+        Examples
+        --------
+        >>> Lexicon.read("vader")["good"] > 0
+        True
         """
         if not paths:
             raise TypeError("Lexicon.read needs a path or a name")
@@ -99,6 +123,7 @@ class Lexicon(Mapping[Any, float]):
 
     @property
     def dimensions(self) -> tuple[str, ...]:
+        """The name of each kind of rating, such as "valence"."""
         return tuple(self._ratings)
 
     @property
@@ -109,7 +134,22 @@ class Lexicon(Mapping[Any, float]):
         return ("valence",) if "valence" in self._ratings else self.dimensions[:1]
 
     def select(self, *dimensions: str) -> "Lexicon":
-        """A lexicon of these dimensions. A model trains on all of them."""
+        """Choose the dimensions that a model trains on.
+
+        Parameters
+        ----------
+        *dimensions : str
+
+        Returns
+        -------
+        Lexicon
+            It has only these.
+
+        Examples
+        --------
+        >>> Lexicon({"calm": {"valence": 7, "arousal": 2}}, scale=(1, 9)).select("arousal")["calm"]
+        -0.75
+        """
         if not dimensions or not set(dimensions) <= set(self._ratings):
             raise ValueError(f"select takes one or more of {', '.join(self._ratings)}, not {dimensions}")
         return self._of({name: self._ratings[name] for name in dimensions}, True, self._connotations)
@@ -136,6 +176,15 @@ class Lexicon(Mapping[Any, float]):
         """The ratings that word vectors are given. Only the default lexicon, and those made from it with ``|``, differ.
 
         They add connotations: "puppy" is a pleasant word, but a text that mentions one is no praise.
+
+        Returns
+        -------
+        Lexicon
+
+        Examples
+        --------
+        >>> Lexicon.read("auto").of_words()["puppy"]
+        0.45
         """
         if not self._connotations or "valence" not in self._ratings:
             return self
@@ -144,7 +193,22 @@ class Lexicon(Mapping[Any, float]):
         )
 
     def ratings_for(self, words: Sequence[Hashable]) -> NDArray[np.float32]:
-        """A row per word and a column per trained dimension. NaN is unrated."""
+        """Look many words up. One with no entry takes that of a word that differs only in letter case.
+
+        Parameters
+        ----------
+        words : list of str
+
+        Returns
+        -------
+        ndarray
+            A row for each word and a column for each trained dimension. NaN is unrated.
+
+        Examples
+        --------
+        >>> Lexicon({"dire": -0.5}).ratings_for(["Dire", "table"]).tolist()
+        [[-0.5], [nan]]
+        """
         table = np.full((len(words), len(self.trained_dimensions)), np.nan, dtype=np.float32)
         for column, name in enumerate(self.trained_dimensions):
             rows, entries = _matches(self._ratings[name], words)
@@ -152,14 +216,34 @@ class Lexicon(Mapping[Any, float]):
         return table
 
     def coverage(self, vectors: Any) -> Coverage:
-        """How well the lexicon covers the vocabulary of these ``KeyedVectors``."""
+        """How well the lexicon covers a vocabulary.
+
+        Parameters
+        ----------
+        vectors : KeyedVectors
+
+        Returns
+        -------
+        Coverage
+            ``words`` is how many entries match, and ``token_share`` the share of the occurrences that are rated.
+
+        Examples
+        --------
+        >>> model.lexicon.coverage(model.wv).token_share  # doctest: +SKIP
+        """
         known = {word: None for name in self.trained_dimensions for word in self._ratings[name]}
         rows, entries = _matches(known, vectors.index_to_key)
-        counts = vectors.expandos.get("count", np.zeros(0))
-        return Coverage(len(set(entries)), float(counts[rows].sum() / counts.sum()) if counts.sum() else np.nan)
+        counts = word_counts(vectors)
+        token_share = np.nan if counts is None else float(counts[rows].sum() / counts.sum())
+        return Coverage(len(set(entries)), token_share)
 
     def check_matches(self, vectors: Any) -> None:
-        """Raise ValueError if the lexicon rates no word of these ``KeyedVectors``."""
+        """Raise ValueError if the lexicon rates no word of a vocabulary.
+
+        Parameters
+        ----------
+        vectors : KeyedVectors
+        """
         if not self.coverage(vectors).words:
             raise ValueError(
                 f"the lexicon matches no word of the vocabulary: it rates words like {list(self)[:3]}, "
@@ -180,14 +264,25 @@ class Lexicon(Mapping[Any, float]):
         return len(self._first)
 
     def __eq__(self, other: object) -> bool:
-        return self._ratings == other._ratings if isinstance(other, Lexicon) else super().__eq__(other)
+        if not isinstance(other, Lexicon):
+            return super().__eq__(other)
+        trains_alike = self.trained_dimensions == other.trained_dimensions
+        return self is other or (
+            trains_alike and self._ratings == other._ratings and self._connotations == other._connotations
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduce_by_public_name(self, vars(self))
 
     def __repr__(self) -> str:
         return f"Lexicon<{len(self)} words: {', '.join(self.dimensions)}>"
 
 
-def as_lexicon(source: Any) -> Lexicon:
-    """From anything that a model's `lexicon` argument takes, other than "auto" and None."""
+LexiconLike = Union[Lexicon, str, os.PathLike[str], Mapping[Any, Any], "pd.DataFrame", "pd.Series"]
+
+
+def as_lexicon(source: LexiconLike) -> Lexicon:
+    """From a name, a path or a table. Here "auto" is the default English lexicon, whatever the words are."""
     if isinstance(source, Lexicon):
         return source
     return Lexicon.read(source) if isinstance(source, str | os.PathLike) else Lexicon(source)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,15 @@ KINDS = ("synonym", "antonym")
 Group = tuple[Any, ...]
 WordNetName = Literal["wordnet", "wordnet-all"]  # with the second, "propagate" moves neutral words too
 Relations = WordNetName | list[Group]
+
+
+class WordNetReader(Protocol):
+    """NLTK's."""
+
+    def all_synsets(self) -> Iterable[Any]: ...
+
+
+RelationsLike = Literal["auto"] | WordNetName | WordNetReader | Iterable[Sequence[Hashable]] | Mapping[str, Any]
 
 
 def is_wordnet(relations: Any) -> "TypeIs[WordNetName]":

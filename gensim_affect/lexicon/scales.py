@@ -44,14 +44,14 @@ def _read_scores(table: Table, columns: Columns | None, word_column: Column | No
         word_at = layout.word_position(word_column)
     scores: dict[str, list[Score]] = {}
     for dimension, at in layout.rating_positions(columns, word_at).items():
-        scores[dimension], is_label = [], layout.holds_labels(at)
+        scores[dimension] = []
+        is_label = layout.holds_labels(at)
         for row, cells in table.rows:
             word, cell = (cells[position] if position < len(cells) else None for position in (word_at, at))
             if word is None or word == "" or is_empty(cell):
                 continue
-            if not math.isfinite(
-                value := LABELS.get(str(cell).strip().lower(), math.nan) if is_label else number(cell)
-            ):
+            value = LABELS.get(str(cell).strip().lower(), math.nan) if is_label else number(cell)
+            if not math.isfinite(value):
                 wanted = "positive, negative or neutral" if is_label else "a number"
                 raise ValueError(f"{table.source}, {row}: the {dimension} score {cell!r:.80} is not {wanted}")
             scores[dimension].append(Score(word, value, table, row, is_label))
@@ -62,12 +62,13 @@ def _read_scores(table: Table, columns: Columns | None, word_column: Column | No
 
 def _check_ends(scores: list[Score]) -> None:
     """A year in a title, or a total, would pass for the largest score and shrink all the others."""
-    may_be_title, may_be_total = not scores[0].table.header, str(scores[-1].word).lower() in ("total", "sum")
+    may_be_title = not scores[0].table.header
+    may_be_total = str(scores[-1].word).lower() in ("total", "sum")
     for is_suspect, end, others in ((may_be_title, scores[0], scores[1:]), (may_be_total, scores[-1], scores[:-1])):
         if is_suspect and abs(end.value) > STRAY_FACTOR * max((abs(other.value) for other in others), default=0) > 0:
             raise ValueError(
                 f"{end.table.source}, {end.row}: {end.value:g} is far from every other score. "
-                "Delete the row if it is a title or a total; otherwise pass scale="
+                "Delete the row if it is a title or a total; otherwise pass scale= or --scale"
             )
 
 
@@ -78,7 +79,7 @@ def _rescale(dimension: str, scores: list[Score], scale: tuple[float, float] | N
         if min(score.value for score in unscaled) >= 0:
             raise ValueError(
                 f"{unscaled[0].table.source}: no {dimension} score is negative, so its neutral point is unknown. "
-                "Give the scale, as in Lexicon(ratings, scale=(1, 9)) or Lexicon.read(path, scale=(0, 1))"
+                "Give the scale, as in Lexicon.read(path, scale=(1, 9)) or --scale 1 9"
             )
         _check_ends(unscaled)
         largest = max(1, *(abs(score.value) for score in unscaled))
@@ -87,5 +88,6 @@ def _rescale(dimension: str, scores: list[Score], scale: tuple[float, float] | N
         low, high = (-1, 1) if is_label else scale or table.scale or (-largest, largest)
         if not low <= value <= high:
             raise ValueError(f"{table.source}, {row}: the {dimension} score {value:g} is outside {low:g} to {high:g}")
-        ratings[word].append(min(1.0, max(-1.0, (value - (low + high) / 2) / ((high - low) / 2))))
+        rating = (value - (low + high) / 2) / ((high - low) / 2)
+        ratings[word].append(min(1.0, max(-1.0, rating)))
     return {word: math.fsum(values) / len(values) for word, values in ratings.items()}

@@ -107,7 +107,8 @@ def _find_header(rows: list[list[str]]) -> tuple[int, list[str]]:
     entries = [cells for cells in rows if is_entry(cells)]
     if 2 * len(scored := list(filter(_has_number, entries))) >= len(entries):
         entries = scored  # so "word, positive, negative" is their header
-    width, start = mode(sum(map(bool, cells)) for cells in entries), rows.index(entries[0])
+    width = mode(sum(map(bool, cells)) for cells in entries)
+    start = rows.index(entries[0])
     while start and _is_unrated_or_mistyped(rows[start - 1], like=entries[0]):
         start -= 1
     above = rows[start - 1] if start else []

@@ -1,4 +1,4 @@
-"""Refuses settings and corpora that cannot train, before any work is done."""
+"""Refuses settings, corpora and arrays that cannot train, before any work is done."""
 
 import io
 import math
@@ -8,14 +8,14 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ..corpus.iterables import ONE_PASS_ADVICE
+
 LARGEST_NEGATIVE = 1_000_000
 LARGEST_VECTOR = 10_000
 WIDEST_LAYER = 1_000_000
-
-ONE_PASS_ADVICE = (
-    "An iterator or generator is spent after one pass: use a list, an object whose __iter__ starts afresh, "
-    "or corpus_file"
-)
 
 
 def check_settings(settings: Mapping[str, Any]) -> None:
@@ -46,6 +46,49 @@ def check_corpus(corpus_iterable: Any, corpus_file: Any, passes: int) -> None:
         raise TypeError(f"the corpus must be an iterable of texts, not {kind}")
     elif passes > 1 and _is_one_shot(corpus_iterable):
         raise TypeError(f"the corpus is a {kind}, but it must be read {passes} times. {ONE_PASS_ADVICE}")
+
+
+def corpus_and_file(corpus: Any, corpus_file: Any) -> tuple[Any, Any]:
+    """``resume`` takes a path in either place."""
+    if isinstance(corpus, str | os.PathLike) and corpus_file is None:
+        return None, corpus
+    return corpus, corpus_file
+
+
+def checked_matrix(matrix: Any, name: str, shape: tuple[int, int], frozen: bool = False) -> NDArray[np.float32]:
+    """The matrix, if a kernel can use it in place. A `frozen` kernel only reads it."""
+    if not isinstance(matrix, np.ndarray) or matrix.shape != shape:
+        found = f"has shape {matrix.shape}" if isinstance(matrix, np.ndarray) else "is missing"
+        raise ValueError(f"{name} {found}, but the model needs {shape}. Did a setting change after build_vocab?")
+    if not (frozen or matrix.flags.writeable):
+        raise ValueError(f"{name} is read-only, as after load(path, mmap='r'). To train, load without mmap")
+    if matrix.dtype != np.float32 or not matrix.flags.c_contiguous or not matrix.flags.aligned:
+        raise ValueError(f"{name} must be contiguous float32: use np.ascontiguousarray({name}, dtype=np.float32)")
+    return matrix
+
+
+def checked_per_word(wv: Any, name: str) -> NDArray[Any]:
+    """One of the attributes that gensim keeps for each word."""
+    values = wv.expandos.get(name)
+    if not isinstance(values, np.ndarray) or values.shape != (len(wv),):
+        raise ValueError(f"wv has no {name!r} for each of its words. Did a setting change after build_vocab?")
+    return values
+
+
+def check_tree(wv: Any) -> None:
+    """That each word has a path of the types that gensim's own kernels read."""
+    points = checked_per_word(wv, "point")
+    codes = checked_per_word(wv, "code")
+
+    def is_sound(point: Any, code: Any) -> bool:
+        are_typed = getattr(point, "dtype", None) == np.uint32 and getattr(code, "dtype", None) == np.uint8
+        return are_typed and point.shape == code.shape and point.flags.c_contiguous and code.flags.c_contiguous
+
+    if all(map(is_sound, points, codes)):
+        rows = [*wv.key_to_index.values(), np.concatenate(points).max(initial=0)]
+        if all(0 <= row < len(wv) for row in rows):
+            return
+    raise ValueError("the Huffman tree does not fit the vocabulary: call create_binary_tree()")
 
 
 def _is_one_shot(corpus: Any) -> bool:

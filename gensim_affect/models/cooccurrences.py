@@ -1,6 +1,5 @@
 """The Cooccurrences class."""
 
-import os
 import pickle
 from collections.abc import Hashable, Mapping
 from contextlib import closing
@@ -11,17 +10,18 @@ import smart_open
 from gensim.utils import keep_vocab_item
 from scipy.sparse import csr_array, tril
 
-from ..atomic import finish_save, replacing
-from ..training import matrices
-from ..training.cells import CELL, CellStore
-from ..training.counting import Budget, count_cells
-from ..training.epoch import Reader
-from ..training.files import CorpusFile, FilePath, FileReader, count_file
-from ..training.iterables import IterableReader, Scan, Texts, TrimRule, count_texts
-from ..training.matrices import Counted
-from ..training.progress import Progress
-from ..training.threads import Workers, worker_count
-from .checks import ONE_PASS_ADVICE, check_corpus
+from ..atomic import load_whole, replacing
+from ..corpus.batches import Reader
+from ..corpus.files import CorpusFile, FilePath, FileReader
+from ..corpus.iterables import ONE_PASS_ADVICE, IterableReader, Texts, TrimRule
+from ..glove import matrices
+from ..glove.cells import CELL, CellStore
+from ..glove.counting import Budget, count_cells
+from ..glove.matrices import Counted
+from ..progress import Progress
+from ..threads import worker_count
+from .checks import check_corpus
+from .vocabulary import count_words
 
 FORMAT_VERSION = 1
 MARK = b"gensim_affect co-occurrences\n"
@@ -32,11 +32,29 @@ WIDEST_WINDOW = 10_000
 class Cooccurrences:
     """How often words occur near each other, for any number of :class:`GloVe` models to train on.
 
-    A pair adds 1 / distance. Words rarer than `min_count` are dropped first, and a window never
-    crosses from one text to the next. Past `memory_mb`, counts go to a temporary file with no name.
-    """
+    A pair adds 1 / distance, and a window never crosses from one text to the next.
 
-    __module__ = "gensim_affect"
+    Parameters
+    ----------
+    sentences : iterable of token lists, optional
+    corpus_file : path or binary file, optional
+        Give one of the two.
+    window : int, default=10
+        Words of context on each side, at most 10,000.
+    min_count : int, default=5
+        Rarer words are dropped before windows are taken.
+    workers : int, default=3
+        Threads, or -1 for every core.
+    memory_mb : float, default=2048
+        Past this, counts go to a temporary file with no name.
+    progress : bool, optional
+        Whether to show a progress bar. By default it shows on a terminal or in a notebook.
+
+    Examples
+    --------
+    >>> Cooccurrences([["a", "good", "film"]], min_count=1).to_matrix().toarray()[0].tolist()
+    [0.0, 1.0, 0.5]
+    """
 
     def __init__(
         self,
@@ -52,8 +70,8 @@ class Cooccurrences:
         check_corpus(sentences, corpus_file, passes=2)
         check_window(window)
         budget = Budget.of(memory_mb)
-        counts = frequent_words(scan_words(sentences, corpus_file, workers).counts, min_count)
-        self._counted = count_pairs(sentences, corpus_file, counts, window, budget, workers, progress)
+        counts = frequent_words(count_words(sentences, corpus_file, workers).counts, min_count)
+        self.counted = count_pairs(sentences, corpus_file, counts, window, budget, workers, progress)
 
     @classmethod
     def from_matrix(
@@ -64,9 +82,25 @@ class Cooccurrences:
         *,
         memory_mb: float = MEMORY_MB,
     ) -> "Cooccurrences":
-        """From a scipy sparse matrix and a dict of word to row, as glove-python's ``Corpus`` holds.
+        """Take counts that another program made, such as those in glove-python's ``Corpus``.
 
-        A triangular matrix stands for a symmetric one. Without `counts`, a word's count is the sum of its cells.
+        Parameters
+        ----------
+        matrix : scipy sparse matrix
+            A triangular one stands for a symmetric one.
+        dictionary : dict of word to row
+        counts : dict of word to count, optional
+            By default, a word's count is the sum of its cells.
+        memory_mb : float, default=2048
+            Past this, counts go to a temporary file with no name.
+
+        Returns
+        -------
+        Cooccurrences
+
+        Examples
+        --------
+        >>> Cooccurrences.from_matrix(corpus.matrix, corpus.dictionary)  # doctest: +SKIP
         """
         return cls._of(matrices.from_matrix(matrix, dictionary, counts, Budget.of(memory_mb).kept_bytes))
 
@@ -74,29 +108,62 @@ class Cooccurrences:
     def read_stanford(
         cls, vocabulary: FilePath, cooccurrences: FilePath, *, memory_mb: float = MEMORY_MB
     ) -> "Cooccurrences":
-        """From the files that Stanford's ``vocab_count`` and ``cooccur`` (or ``shuffle``) write."""
+        """Read the files of Stanford's GloVe programs.
+
+        Parameters
+        ----------
+        vocabulary : path
+            What ``vocab_count`` wrote.
+        cooccurrences : path
+            What ``cooccur`` or ``shuffle`` wrote.
+        memory_mb : float, default=2048
+            Past this, counts go to a temporary file with no name.
+
+        Returns
+        -------
+        Cooccurrences
+
+        Examples
+        --------
+        >>> Cooccurrences.read_stanford("vocab.txt", "cooccurrence.bin")  # doctest: +SKIP
+        """
         return cls._of(matrices.from_stanford(vocabulary, cooccurrences, Budget.of(memory_mb).kept_bytes))
 
     @classmethod
     def _of(cls, counted: Counted) -> "Cooccurrences":
         made = cls.__new__(cls)
-        made._counted = counted
+        made.counted = counted
         return made
 
     @property
     def word_counts(self) -> dict[Any, int]:
         """Each word's count, in the order of the matrix's rows."""
-        return dict(zip(self._counted.words, self._counted.word_counts.tolist(), strict=True))
+        return dict(zip(self.counted.words, self.counted.word_counts.tolist(), strict=True))
 
     def to_matrix(self) -> Any:
-        """The whole matrix, as a scipy ``csr_array``."""
-        words, _, cells, mirrored = self._counted
+        """The whole matrix, with its rows in the order of `word_counts`.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+        """
+        words, _, cells, mirrored = self.counted
         every = np.concatenate([np.empty(0, CELL), *cells])
         matrix = csr_array((every["count"], (every["row"], every["column"])), shape=(len(words), len(words)))
         return csr_array(matrix + tril(matrix, -1).T) if mirrored else matrix
 
     def save(self, path: FilePath) -> None:
-        words, word_counts, cells, mirrored = self._counted
+        """Save the counts. A failure leaves an earlier file whole.
+
+        Parameters
+        ----------
+        path : path or address
+
+        Examples
+        --------
+        >>> counts.save("reviews.counts")  # doctest: +SKIP
+        """
+        words, word_counts, cells, mirrored = self.counted
         with replacing(path) as new, smart_open.open(new, "wb") as file:
             file.write(MARK)
             pickle.dump(FORMAT_VERSION, file)
@@ -106,10 +173,28 @@ class Cooccurrences:
 
     @classmethod
     def load(cls, path: FilePath, *, memory_mb: float = MEMORY_MB) -> "Cooccurrences":
-        """Open what `save` wrote. It holds a pickle, so it must be trusted."""
+        """Open what `save` wrote. It holds a pickle, so open only files that you trust.
+
+        Parameters
+        ----------
+        path : path or address
+        memory_mb : float, default=2048
+            Past this, counts go to a temporary file with no name.
+
+        Returns
+        -------
+        Cooccurrences
+
+        Examples
+        --------
+        >>> GloVe(cooccurrences=Cooccurrences.load("reviews.counts"))  # doctest: +SKIP
+        """
+        return load_whole(path, lambda found: cls._read(found, memory_mb))
+
+    @classmethod
+    def _read(cls, path: str, memory_mb: float) -> "Cooccurrences":
         cells = CellStore(Budget.of(memory_mb).kept_bytes)
-        finish_save(path)
-        with smart_open.open(os.fspath(path), "rb") as file:
+        with smart_open.open(path, "rb") as file:
             if file.read(len(MARK)) != MARK:
                 raise ValueError(f"Cooccurrences.save did not write {path}")
             if (version := pickle.load(file)) > FORMAT_VERSION:
@@ -123,7 +208,7 @@ class Cooccurrences:
 
     def close(self) -> None:
         """Free the memory and the temporary file now."""
-        self._counted.cells.close()
+        self.counted.cells.close()
 
     def __enter__(self) -> "Cooccurrences":
         return self
@@ -132,20 +217,12 @@ class Cooccurrences:
         self.close()
 
     def __repr__(self) -> str:
-        return f"Cooccurrences<{len(self._counted.words)} words, {len(self._counted.cells)} cells kept>"
+        return f"Cooccurrences<{len(self.counted.words)} words, {len(self.counted.cells)} cells kept>"
 
 
 def check_window(window: int) -> None:
     if window not in range(1, WIDEST_WINDOW + 1):
         raise ValueError(f"window must be a whole number from 1 to {WIDEST_WINDOW:,}, not {window!r}")
-
-
-def scan_words(sentences: Texts | None, corpus_file: CorpusFile | None, workers: int) -> Scan:
-    if corpus_file is None:
-        assert sentences is not None
-        return count_texts(sentences, None, None, 100_000, "'sentences' item")
-    with Workers(workers) as pool:
-        return count_file(corpus_file, pool)
 
 
 def frequent_words(counts: Mapping[Any, int], min_count: int, trim_rule: TrimRule | None = None) -> dict[Any, int]:
@@ -165,7 +242,8 @@ def count_pairs(
 ) -> Counted:
     if not counts:
         raise ValueError("the vocabulary is empty: the corpus has no word that occurs min_count times")
-    words, word_counts = list(counts), np.fromiter(counts.values(), np.int64)
+    words = list(counts)
+    word_counts = np.fromiter(counts.values(), np.int64)
     reader: Reader
     if corpus_file is None:
         assert sentences is not None

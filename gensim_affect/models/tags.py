@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from gensim.models import KeyedVectors
 
+from ..corpus.files import CorpusFile, Fingerprint, survey_lines
+
 SPARE_ROWS = 1_000_000
 
 
@@ -40,6 +42,20 @@ class TagCounts:
             rows = [dv.key_to_index[tag] for tag in named]
             dv.expandos["doc_count"][rows] += [self.documents[tag] for tag in named]
             dv.expandos["word_count"][rows] += [self.words[tag] for tag in named]
+
+
+def tag_lines(dv: KeyedVectors, corpus_file: CorpusFile, earlier: Fingerprint | None) -> Fingerprint:
+    """Give each line the row of its number, and return the text's fingerprint. `earlier` is that of the rows so far."""
+    if dv.key_to_index:
+        raise ValueError("corpus_file tags each line with its number, but this model has named tags")
+    lines = survey_lines(corpus_file, earlier)
+    if lines.total < len(dv) or not lines.has_prefix:
+        raise ValueError(
+            f"line n of a corpus_file is tag n, so this file would train over the model's {len(dv):,} documents. To "
+            "add documents, give a file that begins with the earlier lines, or TaggedDocuments with new tags"
+        )
+    add_numbered_rows(dv, lines.total)
+    return lines.text
 
 
 def add_numbered_rows(dv: KeyedVectors, count: int) -> None:

@@ -2,18 +2,18 @@
 
 import copy
 import logging
-from collections import defaultdict
+from collections.abc import Mapping
 from itertools import compress
 from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors
-from gensim.models import Word2Vec as GensimWord2Vec
+from numpy.typing import NDArray
 
-from ..training.files import CorpusFile, count_file, file_texts
-from ..training.iterables import Scan, Texts, TrimRule, count_texts
-from ..training.threads import Workers
-from .arrays import KEEP_ALWAYS, noise_frequencies
+from ..corpus.files import CorpusFile, count_file, file_texts
+from ..corpus.iterables import Scan, Texts, TrimRule, count_texts
+from ..threads import Workers
+from ..training.network import KEEP_ALWAYS, noise_frequencies
 
 logger = logging.getLogger(__name__)
 
@@ -21,87 +21,76 @@ logger = logging.getLogger(__name__)
 def copy_keys(source: KeyedVectors, vector_size: int) -> KeyedVectors:
     """Empty vectors with their own copy of these keys. gensim shares them, so an update breaks the other model."""
     copied = KeyedVectors(vector_size)
-    copied.index_to_key, copied.key_to_index = copy.copy(source.index_to_key), copy.copy(source.key_to_index)
+    copied.index_to_key = copy.copy(source.index_to_key)
+    copied.key_to_index = copy.copy(source.key_to_index)
     copied.expandos = {name: values.copy() for name, values in source.expandos.items()}
+    copied.allocate_vecattrs()
     copied.vectors_lockf = np.ones(1, dtype=np.float32)
     return copied
 
 
-class Vocabulary(GensimWord2Vec):
-    def _count_words(
-        self, texts: Texts, corpus_file: CorpusFile | None, trim_rule: TrimRule | None, log_every: int, text_name: str
-    ) -> Scan:
-        """Count the file's words, or else the texts', into `raw_vocab`."""
-        if corpus_file is not None and not self.max_vocab_size:
-            with Workers(self.workers) as workers:
-                scan = count_file(corpus_file, workers)
-        else:
-            # Pruning to max_vocab_size depends on the order of texts, so it cannot be shared out.
-            texts = texts if corpus_file is None else file_texts(corpus_file)
-            scan = count_texts(texts, self.max_vocab_size, trim_rule, log_every, text_name)
-        self.raw_vocab = scan.counts
-        logger.info("counted %i distinct words among %i", len(scan.counts), scan.words)
-        return scan
+def count_words(
+    texts: Texts | None,
+    corpus_file: CorpusFile | None,
+    workers: int,
+    max_vocab_size: int | None = None,
+    trim_rule: TrimRule | None = None,
+    log_every: int = 100_000,
+    text_name: str = "'sentences' item",
+) -> Scan:
+    """Count the file's words, or else the texts'."""
+    if corpus_file is not None and not max_vocab_size:
+        with Workers(workers) as pool:
+            scan = count_file(corpus_file, pool)
+    else:
+        # Pruning to max_vocab_size depends on the order of texts, so it cannot be shared out.
+        texts = texts if corpus_file is None else file_texts(corpus_file)
+        assert texts is not None
+        scan = count_texts(texts, max_vocab_size, trim_rule, log_every, text_name)
+    logger.info("counted %i distinct words among %i", len(scan.counts), scan.words)
+    return scan
 
-    def prepare_vocab(
-        self,
-        update: bool = False,
-        keep_raw_vocab: bool = False,
-        trim_rule: TrimRule | None = None,
-        min_count: int | None = None,
-        sample: float | None = None,
-        dry_run: bool = False,
-    ) -> Any:
-        """As in gensim. The usual case takes no loop over words, which no other thread could share."""
-        raw = np.array(list(self.raw_vocab.values()))
-        is_plain = not (update or trim_rule or min_count or sample or dry_run or self.null_word or self.wv.expandos)
-        is_countable = raw.dtype == np.int64 and raw.min() > 0 and raw.max() >= self.min_count
-        if not (is_plain and is_countable and 0 < (self.sample or 0) < 1 and self.max_final_vocab is None):
-            return super().prepare_vocab(update, keep_raw_vocab, trim_rule, min_count, sample, dry_run)
-        counts = raw[is_kept := raw >= self.min_count]
-        self.wv.index_to_key = list(compress(self.raw_vocab, is_kept))
-        self.wv.key_to_index = {word: row for row, word in enumerate(self.wv.index_to_key)}
-        threshold = self.sample * int(counts.sum())
-        chances = np.minimum((np.sqrt(counts / threshold) + 1) * (threshold / counts), 1)
-        self.wv.expandos.update(count=counts, sample_int=(chances * KEEP_ALWAYS).astype(np.uint32))
-        self.effective_min_count = self.min_count
-        self.raw_vocab = self.raw_vocab if keep_raw_vocab else defaultdict(int)
-        self.add_lifecycle_event("prepare_vocab", msg=f"min_count keeps {len(counts)} of {len(raw)} words")
-        if self.sorted_vocab:
-            self.wv.sort_by_descending_frequency()
-        if self.hs:
-            self.create_binary_tree()
-        if self.negative:
-            self.make_cum_table()
-        return {
-            "num_retained_words": len(counts),
-            "drop_unique": len(raw) - len(counts),
-            "retain_total": int(counts.sum()),
-            "downsample_unique": int((chances < 1).sum()),
-            "downsample_total": int(chances @ counts),
-        }
 
-    def make_cum_table(self, domain: int = 2**31 - 1) -> None:
-        """gensim's table of cumulative noise frequencies, without its loop over words."""
-        counts = self.wv.expandos["count"] if len(self.wv) else np.zeros(0)
-        cumulative = np.cumsum(noise_frequencies(counts, self.ns_exponent))
-        self.cum_table = np.rint(cumulative / (cumulative.max(initial=0) or 1) * domain).astype(np.uint32)
+def fill_vocabulary(
+    wv: KeyedVectors, counts: Mapping[Any, int], min_count: int, sample: float
+) -> dict[str, int] | None:
+    """Give empty vectors the frequent words, with no loop in Python, and return the report that gensim would.
 
-    def add_null_word(self) -> None:
-        if "\0" not in self.wv.key_to_index:  # gensim adds another, untrained, at every update
-            super().add_null_word()
+    A word is kept in training with the chance (sqrt(count / t) + 1) * t / count, where t is `sample` times the total
+    count (Mikolov et al. 2013). It returns None, and does nothing, for counts or a `sample` that are unusual.
+    """
+    raw = np.array(list(counts.values()))
+    if not (raw.dtype == np.int64 and raw.min() > 0 and raw.max() >= min_count and 0 < sample < 1):
+        return None
+    is_kept = raw >= min_count
+    kept = raw[is_kept]
+    threshold = sample * int(kept.sum())
+    chances = np.minimum((np.sqrt(kept / threshold) + 1) * (threshold / kept), 1)
 
-    def reset_from(self, other_model: GensimWord2Vec) -> None:
-        """Take a copy of another model's vocabulary, and start from untrained vectors."""
-        self.wv = copy_keys(other_model.wv, self.vector_size)
-        self.corpus_count, self.corpus_total_words = other_model.corpus_count, other_model.corpus_total_words
-        self.min_alpha_yet_reached = self.alpha
-        self.losses: list[dict[str, float]] = []
-        if self.null_word:
-            self.add_null_word()
-            self.wv.allocate_vecattrs()
-        if self.hs:
-            self.create_binary_tree()
-        if self.negative:
-            self.make_cum_table()
-        self.prepare_weights()
+    wv.index_to_key = list(compress(counts, is_kept))
+    wv.key_to_index = {word: row for row, word in enumerate(wv.index_to_key)}
+    wv.expandos = {"count": kept, "sample_int": (chances * KEEP_ALWAYS).astype(np.uint32)}
+    return {
+        "num_retained_words": len(kept),
+        "drop_unique": len(raw) - len(kept),
+        "retain_total": int(kept.sum()),
+        "downsample_unique": int((chances < 1).sum()),
+        "downsample_total": int(chances @ kept),
+    }
+
+
+def cumulative_noise(wv: KeyedVectors, exponent: float, domain: int) -> NDArray[np.uint32]:
+    """gensim's ``cum_table``, which only its own kernels read."""
+    counts = wv.expandos["count"] if len(wv) else np.zeros(0)
+    cumulative = np.cumsum(noise_frequencies(counts, exponent))
+    shares = cumulative / (cumulative.max(initial=0) or 1)
+    return np.asarray(np.rint(shares * domain), dtype=np.uint32)
+
+
+def admit_added_words(wv: KeyedVectors, rows: NDArray[np.intp]) -> None:
+    """Let words that a user added train: they are never subsampled, and have no path in the Huffman tree."""
+    if "sample_int" in wv.expandos:
+        wv.expandos["sample_int"][rows] = KEEP_ALWAYS
+    for name, dtype in (("point", np.uint32), ("code", np.uint8)):
+        for row in rows.tolist() if name in wv.expandos else ():
+            wv.expandos[name][row] = np.empty(0, dtype)

@@ -16,7 +16,7 @@ from .. import evaluate, plot
 from ..atomic import replacing
 from ..evaluate.words import counts_of, rated_rows
 from ..lexicon import Lexicon
-from ..lexicon.ratings import POLAR, as_lexicon
+from ..lexicon.ratings import POLAR, LexiconLike, as_lexicon
 
 SHOWN_WORDS_A_SIDE = 5
 NEIGHBOURS = 8
@@ -29,19 +29,36 @@ def write_report(
     before: KeyedVectors,
     after: KeyedVectors,
     path: str | os.PathLike[str],
-    lexicon: Any = "auto",
+    lexicon: LexiconLike = "auto",
     *,
     seen: Any = None,
     words: Sequence[Hashable] | None = None,
     similarity_sets: Any = None,
     names: tuple[str, str] = ("Before", "After"),
 ) -> None:
-    """Write a page that needs no other file, no script and no network.
+    """Compare two sets of vectors on a page that needs no other file, no script and no network.
 
-    `lexicon` judges polarity. For a fair test it should rate words that training did not; pass
-    training's lexicon as `seen`. `words` are those whose neighbours are shown.
+    Parameters
+    ----------
+    before, after : KeyedVectors
+    path : path
+        The HTML file to write.
+    lexicon : str, path, dict, DataFrame or Lexicon, default="auto"
+        It judges polarity. For a fair test it should rate words that training did not.
+    seen : lexicon or list of str, optional
+        What training was given.
+    words : list of str, optional
+        Those whose neighbours are shown. By default, the commonest polar ones.
+    similarity_sets : optional
+        As in ``evaluate.word_similarity``.
+    names : (str, str), default=("Before", "After")
+
+    Examples
+    --------
+    >>> write_report(plain, specialise(plain), "report.html")  # doctest: +SKIP
     """
-    lexicon, both = as_lexicon(lexicon), (before, after)
+    lexicon = as_lexicon(lexicon)
+    both = (before, after)
     if len(set(names)) != 2:
         raise ValueError(f"names must be two different names, not {names}")
     for vectors in both:
@@ -92,7 +109,8 @@ def _signed_neighbours(
     vectors: KeyedVectors, words: Sequence[Hashable], lexicon: Lexicon
 ) -> dict[Hashable, list[tuple[Hashable, int]]]:
     table = evaluate.neighbours(vectors, dict.fromkeys(words), NEIGHBOURS)
-    signs, found = _signs(table["neighbour"].tolist(), lexicon), {word: list[Any]() for word in words}
+    signs = _signs(table["neighbour"].tolist(), lexicon)
+    found = {word: list[Any]() for word in words}
     for word, other in zip(table["word"], table["neighbour"], strict=True):
         found[word].append((other, signs[other]))
     return found

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..affect.space import unit
+from ..corpus.batches import Batch
 from ..kernels.kept import Sampler
 from ..kernels.rows import Rows
 from ..kernels.targets import NegativeSampling
 from ..kernels.windows import WindowKernel
-from ..training.batches import Batch
+from ..progress import Progress
+from ..threads import Workers
 from ..training.epoch import Schedule, run_epoch
-from ..training.progress import Progress
-from ..training.threads import Workers
 from ..training.trainer import Trainer
 from .features import Floats, LinearModel, Sparse
 from .linear import fit_ridge, log_count_ratios, naive_bayes_scales

@@ -8,15 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..training.batches import Batch
-from ..training.ngrams import RunIndex, add_runs, count_runs
+from ..corpus.batches import Batch
+from ..corpus.ngrams import HEAD_UNIT, NGRAM_MARK, NgramIndex, add_ngrams, count_ngrams
 from .vocabulary import Encoded
 
 LONGEST_NGRAM = 3
 FEWEST_OCCURRENCES = 2  # of an n-gram
 SMOOTHING_SHARE = 0.25  # of the median text's squared norm, for a LinearModel's smoothing
-HEAD_UNIT = 2**32  # an n-gram's key is its head times this, plus its last term; see RunTable
-NGRAM_MARK = 2**31  # added to a head that is an n-gram itself
 
 Floats = NDArray[np.floating[Any]]
 Sparse = Any  # scipy's csr_array, which has no type hints
@@ -35,7 +33,7 @@ class Ngrams:
         counts = np.empty(0, np.int64)
         batch = cls(is_learnable, keys)._batch(texts)
         for length in range(2, LONGEST_NGRAM + 1):
-            keys, counts = add_runs(keys, counts, *count_runs([batch], keys, length), FEWEST_OCCURRENCES)
+            keys, counts = add_ngrams(keys, counts, *count_ngrams([batch], keys, length), FEWEST_OCCURRENCES)
         return cls(is_learnable, keys)
 
     @property
@@ -72,8 +70,8 @@ class Ngrams:
         return X
 
     @cached_property
-    def _index(self) -> RunIndex:
-        return RunIndex(self.keys, LONGEST_NGRAM, words=0)
+    def _index(self) -> NgramIndex:
+        return NgramIndex(self.keys, LONGEST_NGRAM, words=0)
 
     def _batch(self, texts: Encoded) -> Batch:
         return Batch(np.where(self.is_learnable[texts.terms], texts.terms, np.int32(-1)), texts.ends)

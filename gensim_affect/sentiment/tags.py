@@ -2,17 +2,34 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..corpus.batches import Batch, Reader
 from ..lexicon import Lexicon
-from ..training.batches import Batch
-from ..training.epoch import Reader
-from ..training.threads import Workers
+from ..threads import Workers
 from .language import vocabulary_for
 from .rules import apply_rules
+
+
+@dataclass(frozen=True)
+class TagScores:
+    """The rules' scores of each tag's text, with a column for each dimension. NaN is unknown."""
+
+    lexicon: Lexicon
+    scores: NDArray[np.float32]
+    is_complete: bool = True  # a model of format 3 has rougher scores, of a sample of its texts
+
+    @staticmethod
+    def of_rows(known: "TagScores | None", lexicon: Lexicon, count: int) -> NDArray[np.float32]:
+        """A new array for so many tags, with those of the known scores that came from this lexicon."""
+        scores = np.full((count, len(lexicon.trained_dimensions)), np.nan, dtype=np.float32)
+        if known and known.lexicon == lexicon:
+            scores[: len(known.scores)] = known.scores[:count]
+        return scores
 
 
 class BatchScorer:

@@ -1,1 +1,1 @@
-"""Reading a corpus, and running kernels over it in threads. Shared by every model."""
+"""Runs the kernels of Word2Vec and Doc2Vec over a corpus: the network, a run, one epoch, the back ends, inference."""

@@ -1,26 +1,19 @@
 """One pass of a kernel over a corpus."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, field
-from operator import add
-from typing import Protocol
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .batches import Batch, starts_of
-from .progress import Progress
-from .threads import Workers
+from ..corpus.batches import Batch, starts_of
+from ..divergence import check_not_diverged
+from ..progress import Progress
+from ..threads import Workers
 from .trainer import Trainer
 
-LARGEST_WEIGHT = 1e6  # far above any healthy model's, and its square still sums in float32
 WATCHED_ROWS = 4
 UNDELAYED_TOKENS = 250_000  # a smaller corpus would gain no time from threads' copies, and learn later
-
-
-class Reader(Protocol):
-    def batches(self, workers: Workers) -> Iterable[Batch]: ...
-    def close(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -44,7 +37,7 @@ class Schedule:
 
 
 @dataclass
-class Tally:
+class EpochStatistics:
     texts: int = 0
     words: int = 0
     kept_words: int = 0
@@ -52,8 +45,30 @@ class Tally:
     losses: NDArray[np.float64] = field(default_factory=lambda: np.zeros(()))  # as the kernel lays them out
     terms: Sequence[str] = ()  # to which each row of the losses belongs
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*map(add, astuple(self)[:-1], astuple(other)[:-1]), terms=other.terms)  # type: ignore[misc]
+    def __add__(self, other: "EpochStatistics") -> "EpochStatistics":
+        return EpochStatistics(
+            self.texts + other.texts,
+            self.words + other.words,
+            self.kept_words + other.kept_words,
+            self.batches + other.batches,
+            self.losses + other.losses,
+            other.terms,
+        )
+
+    def mean_losses(self) -> dict[str, float]:
+        """Of each term. With both hierarchical softmax and negative sampling, "corpus" is the sum of their means."""
+        means = dict.fromkeys(self.terms, 0.0)
+        for term, total, count in self._rows():
+            means[term] += total / max(count, 1)
+        return means
+
+    def corpus_losses(self) -> list[float]:
+        """The summed losses of the term "corpus"."""
+        return [total for term, total, _ in self._rows() if term == "corpus"]
+
+    def _rows(self) -> list[tuple[str, float, float]]:
+        losses = np.broadcast_to(self.losses, (len(self.terms), 2)).tolist()
+        return [(term, total, count) for term, (total, count) in zip(self.terms, losses, strict=True)]
 
 
 def run_epoch(
@@ -64,7 +79,7 @@ def run_epoch(
     seed: int,
     workers: Workers,
     progress: Progress,
-) -> Tally:
+) -> EpochStatistics:
     """Train `weights`, which the trainer holds. Whatever is raised, its kernel is told to stop."""
 
     def train(batch: Batch) -> tuple[Batch, int, NDArray[np.float64]]:
@@ -72,33 +87,26 @@ def run_epoch(
             raise ValueError("the corpus is not empty, so total_examples or total_words must be above 0")
         positions = batch.words_before + starts_of(batch.ends)
         alphas = schedule.alpha(schedule.share(batch.places, positions)).astype(np.float32)
+        if len(batch.tokens):
+            progress.begin()
         return batch, *trainer.train(batch, alphas, positions.astype(np.uint64) + np.uint64(seed))
 
-    tally = Tally(terms=trainer.terms)
+    statistics = EpochStatistics(terms=trainer.terms)
     try:
         for batch, kept_words, losses in workers.stream(train, batches):
-            if tally.words <= UNDELAYED_TOKENS < tally.words + len(batch.tokens):
+            if statistics.words <= UNDELAYED_TOKENS < statistics.words + len(batch.tokens):
                 trainer.kernel.expect_threads(workers.count)
-            tally.texts = batch.texts_after
-            tally.words += len(batch.tokens)
-            tally.kept_words += kept_words
-            tally.batches += 1
-            tally.losses = tally.losses + losses
-            progress.advance(len(batch.tokens), float(schedule.share(tally.texts, tally.words)))
-            if tally.batches % 32 == 0:
+            statistics.texts = batch.texts_after
+            statistics.words += len(batch.tokens)
+            statistics.kept_words += kept_words
+            statistics.batches += 1
+            statistics.losses = statistics.losses + losses
+            progress.advance(len(batch.tokens), float(schedule.share(statistics.texts, statistics.words)))
+            if statistics.batches % 32 == 0:
                 # Trouble soon reaches the commonest words, so a long epoch can fail early.
                 check_not_diverged([matrix[:WATCHED_ROWS] for matrix in weights])
         trainer.kernel.publish()
     finally:
         trainer.kernel.stop()
     check_not_diverged(weights)
-    return tally
-
-
-def check_not_diverged(weights: Iterable[NDArray[np.float32]]) -> None:
-    for matrix in weights:
-        if not -LARGEST_WEIGHT < matrix.min(initial=0) <= matrix.max(initial=0) < LARGEST_WEIGHT:
-            raise FloatingPointError(
-                f"training diverged: the vectors hold NaN or values past {LARGEST_WEIGHT:,.0f} and are now "
-                "unusable. Start again with a lower alpha."
-            )
+    return statistics

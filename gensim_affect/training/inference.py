@@ -8,11 +8,11 @@ from threading import Event
 import numpy as np
 from numpy.typing import NDArray
 
+from ..corpus.batches import Batch
+from ..divergence import check_not_diverged
 from ..kernels.rows import Rows
 from ..kernels.tokens import append_ids
-from .batches import Batch
-from .epoch import check_not_diverged
-from .threads import Workers
+from ..threads import Workers
 from .trainer import Trainer
 
 BATCH_TOKENS = 5000  # each trains for every epoch, so batches are small
@@ -20,7 +20,8 @@ BATCH_TOKENS = 5000  # each trains for every epoch, so batches are small
 
 def text_batches(texts: Iterable[Sequence[Hashable]], index: dict[Hashable, int]) -> Iterator[Batch]:
     """Whole texts, empty ones too, so that each has its row in a result."""
-    ids, ends = array("i"), list[int]()
+    ids = array("i")
+    ends = list[int]()
     for text in texts:
         if isinstance(text, str | bytes):
             raise TypeError("a text must be a list of words, not a single string")
@@ -28,7 +29,8 @@ def text_batches(texts: Iterable[Sequence[Hashable]], index: dict[Hashable, int]
         ends.append(len(ids))
         if len(ids) + len(ends) >= BATCH_TOKENS:
             yield Batch(np.frombuffer(ids, np.int32), np.array(ends, np.int32))
-            ids, ends = array("i"), []
+            ids = array("i")
+            ends = []
     yield Batch(np.frombuffer(ids, np.int32), np.array(ends, np.int32))
 
 
@@ -42,7 +44,7 @@ class Inference:
         tags_each: int,
         seed: int,
         alphas: Sequence[float],
-        finish: Callable[[Batch, NDArray[np.float32]], None],
+        finish: Callable[[Batch, NDArray[np.float32]], None] | None,
     ) -> None:
         """`finish` may change the vectors of a batch in place."""
         self.trainer = trainer
@@ -71,7 +73,7 @@ class Inference:
                 seed = int.from_bytes(blake2b(self.seed + tokens.tobytes(), digest_size=8).digest(), "little")
                 streams[number] = seed
                 vectors[number] = np.random.default_rng(seed).uniform(-1, 1, self.size) / self.size
-        expanded = self.trainer.runs.expand(batch) if self.trainer.runs else batch
+        expanded = self.trainer.ngrams.expand(batch) if self.trainer.ngrams else batch
         rows = np.arange(count, dtype=np.int32).repeat(self.tags_each)
         spans = (np.arange(count, dtype=np.int32)[:, None] + np.array([0, 1], np.int32)) * np.int32(self.tags_each)
         tags = Rows(vectors)
@@ -83,5 +85,6 @@ class Inference:
             )
             streams += np.uint64(1 << 40)  # past the longest text
         check_not_diverged([vectors])
-        self.finish(batch, vectors)
+        if self.finish:
+            self.finish(batch, vectors)
         return vectors

@@ -1,0 +1,127 @@
+"""Reads a corpus that is an iterable of token lists."""
+
+import logging
+from array import array
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from gensim.utils import prune_vocab
+
+from ..kernels.tokens import append_ids
+from ..threads import Workers
+from .batches import PIECE_TOKENS, Batch, piece_ends
+
+logger = logging.getLogger(__name__)
+
+ONE_PASS_ADVICE = (
+    "An iterator or generator is spent after one pass: use a list, an object whose __iter__ starts afresh, "
+    "or corpus_file"
+)
+
+Texts = Iterable[Sequence[Hashable]]
+TrimRule = Callable[[str, int, int], int]
+
+
+class Scan(NamedTuple):
+    counts: dict[Any, int]  # in order of first appearance
+    words: int
+    texts: int
+
+
+def count_texts(
+    texts: Texts, max_vocab_size: int | None, trim_rule: TrimRule | None, log_every: int, text_name: str
+) -> Scan:
+    """Count words. Past `max_vocab_size` the rarest are dropped, with a floor that rises each time."""
+    counts: Counter[Hashable] = Counter()
+    words = number = 0
+    floor = 1
+    for number, text in enumerate(texts, start=1):
+        if number == 1 and isinstance(text, str):
+            # gensim's tests look for this sentence.
+            logger.warning(
+                "Each %s should be a list of words (usually unicode strings). "
+                "The first is a string, so its characters will be taken for words.",
+                text_name,
+            )
+        words += len(text)
+        counts.update(iter(text))  # iter, or a mapping's values would be taken for counts
+        if max_vocab_size and len(counts) > max_vocab_size:
+            prune_vocab(counts, floor, trim_rule)
+            floor += 1
+        if number % log_every == 0:
+            logger.info("counted %i texts: %i words, %i distinct", number, words, len(counts))
+    return Scan(counts, words, number)
+
+
+class IterableReader:
+    """Reads the iterable anew for each epoch, since it may yield other text each time.
+
+    Given `tag_rows`, which finds the rows of a document's tags, its items are TaggedDocuments.
+    """
+
+    def __init__(
+        self,
+        texts: Iterable[Any],
+        index: dict[Hashable, int],
+        batch_words: int,
+        tag_rows: Callable[[Any], list[int]] | None = None,
+    ) -> None:
+        self.texts = texts
+        self.index = index
+        self.batch_words = min(batch_words, 100 * PIECE_TOKENS)
+        self.tag_rows = tag_rows
+
+    def batches(self, workers: Workers) -> Iterator[Batch]:
+        ids = array("i")
+        ends = list[int]()
+        tags = list[list[int]]()
+        words = texts = 0
+        size = self.batch_words
+        for text in self.texts:
+            if self.tag_rows:
+                tags.append(self.tag_rows(text.tags))
+            append_ids(ids, text.words if self.tag_rows else text, self.index)
+            ends.append(len(ids))
+            if len(ids) + len(ends) >= size:
+                yield from self._cut(ids, ends, tags, words, texts)
+                words = words + len(ids)
+                texts = texts + len(ends)
+                ids = array("i")
+                ends = []
+                tags = []
+                size = self._batch_size(words)
+        yield from self._cut(ids, ends, tags, words, texts)
+
+    def _batch_size(self, words_read: int) -> int:
+        """Handing over a batch takes time, so they grow once the corpus proves long enough to share out."""
+        return max(self.batch_words, min(words_read // 32, 20 * PIECE_TOKENS))
+
+    def _cut(
+        self, ids: "array[int]", text_ends: list[int], tags: list[list[int]], words: int, texts: int
+    ) -> Iterator[Batch]:
+        """One batch of these texts, or several if a long text made them too many tokens."""
+        tokens = np.frombuffer(ids, dtype=np.int32)
+        bounds = np.array([0, *text_ends])
+        cuts = np.concatenate([[0], piece_ends(bounds[1:])])
+        owners = bounds.searchsorted(cuts[:-1], side="right") - 1
+        places = texts + owners + (cuts[:-1] - bounds[owners]) / (bounds[owners + 1] - bounds[owners])
+        tag_rows = np.fromiter(chain.from_iterable(tags), dtype=np.int32)
+        tag_bounds = np.cumsum([0, *map(len, tags)], dtype=np.int32)
+        first = 0
+        while True:
+            start = int(cuts[first])
+            last = int(cuts.searchsorted(start + self._batch_size(words) + PIECE_TOKENS, side="right")) - 1
+            done = last == len(places)
+            finished = texts + len(text_ends) if done else int(places[last])
+            ends = (cuts[first + 1 : last + 1] - start).astype(np.int32)
+            spans = tag_bounds[owners[first:last, None] + np.arange(2)] if self.tag_rows else None
+            yield Batch(tokens[start : cuts[last]], ends, places[first:last], words + start, finished, tag_rows, spans)
+            if done:
+                return
+            first = last
+
+    def close(self) -> None:
+        """Nothing is held between epochs."""

@@ -1,0 +1,1 @@
+"""GloVe: counts co-occurrences, keeps them as cells, and fits factors to them."""
