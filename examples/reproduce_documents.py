@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from imdb_error import CASES
 from reproduction.runs import Runs, parser_for
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -25,6 +24,11 @@ PAPER = {"vector_size": 400, "window": 10, "negative": 5}
 QUICK = {"vector_size": 20, "epochs": 2}
 PLAIN = PAPER | {"dm": 0, "lexicon": None}
 ORDERED = PAPER | {"dm_ordered": True, "lexicon": None}
+# The two models of docs/doc2vec.rst, whose vectors are joined.
+RECIPE = [
+    {"dm": 0, "lexicon": None, "ngrams": 3, "min_count": 3, "vector_size": 512, "alpha": 0.008, "epochs": 25},
+    {"dm": 0, "lexicon": None, "ngrams": 4, "min_count": 3, "vector_size": 128, "alpha": 0.015, "epochs": 15},
+]
 XIS = (0, 0.05, 0.12, 0.2, 0.35, 0.5)
 QUICK_REVIEWS = 3000
 
@@ -125,7 +129,7 @@ def main() -> None:
     sweep = table("xi", {xi: [polarity("hu-liu", xi)] for xi in XIS}, seeds)
     plot.weight_sweep(sweep.set_index("xi")[["error"]], "ξ").savefig(runs.folder / "xi.png")
     # TF-IDF does not depend on the order of texts, and the recipe is slow.
-    table("others", {"TF-IDF": study.tf_idf, "n-gram recipe": CASES["recipe"]}, seeds[:1])
+    table("others", {"TF-IDF": study.tf_idf, "n-gram recipe": RECIPE}, seeds[:1])
     print(f"\nTables and figures are in {runs.folder}")
 
 

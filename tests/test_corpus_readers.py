@@ -47,7 +47,7 @@ def test_a_file_splits_as_python_splits_it_at_any_block_size(tmp_path_factory, t
         assert list(files.file_texts(path)) == expected
         _, tagged = pieces_of(files.FileReader(path, known, passes=1, tag_lines=True))
     lines = [document.words for document in TaggedLineDocument(str(path))]
-    assert files.count_lines(path) == tagged[-1].texts_after == len(lines)
+    assert files.survey_lines(path).total == tagged[-1].texts_after == len(lines)
     tags = [batch.tag_rows[start:end].tolist() for batch in tagged for start, end in batch.tag_spans]
     assert tags == [[number] for number, words in enumerate(lines) for _ in words[::3]]
     assert (list(scan.counts.items()), scan.words, scan.texts) == (list(counts.items()), counts.total(), len(expected))

@@ -16,6 +16,7 @@ from toy_corpora import NEGATIVE, POSITIVE, SEEDS, reviews, tagged
 from gensim_affect import Doc2Vec, GloVe, Word2Vec
 from gensim_affect.dask import corpus, dsgd, fit, infer_vectors, merging, rounds
 from gensim_affect.dask.cluster import Cluster
+from gensim_affect.glove.counting import Budget
 
 TEXTS = reviews(2000)[0]
 SMALL = {"vector_size": 12, "epochs": 2, "workers": 1, "lexicon": SEEDS, "compute_loss": True}
@@ -79,7 +80,8 @@ def test_glove_trains_on_each_cell_of_the_local_matrix_once(client, files):
     model.build_vocab(TEXTS)
     model.biases[:, :, 1] = 1e30  # AdaGrad's sums, so that the biases stay too
     pairs = {frozenset(pair) for text in TEXTS for gap in range(1, 11) for pair in zip(text, text[gap:], strict=False)}
-    assert dsgd.DSGD(model, Cluster(client, 3), corpus.parts_of(files, 3)).total == len(pairs)
+    backend = dsgd.DSGD(model.word_counts(), 10, Budget.of(100), Cluster(client, 3), corpus.parts_of(files, 3))
+    assert backend.cell_count == len(pairs)
     on_cluster = fit(model, files, client, shards=3).losses[0]["corpus"]
     model.train(TEXTS)
     assert on_cluster == pytest.approx(model.losses[1]["corpus"], rel=0.01)

@@ -9,7 +9,7 @@ from typing import Any
 from gensim.parsing.preprocessing import STOPWORDS
 
 from .counts import commonest_first
-from .relations import each_group
+from .wordnet import WordNet
 
 SAMPLED_WORDS = 2000
 ENGLISH_SHARE = 0.55
@@ -26,7 +26,7 @@ def english_share(by_frequency: Iterable[Hashable]) -> float:
     sample = list(islice(filter(None, map(_telling_form, by_frequency)), SAMPLED_WORDS))
     readings = [[_lemmas(part) for part in word.split("_")] for word in sample]
     wanted = {lemma for parts in readings for lemmas in parts for lemma in lemmas}
-    known = wanted.intersection(word for group in each_group("wordnet") for word in group) | STOPWORDS
+    known = wanted.intersection(WordNet().related_words()) | STOPWORDS
     return sum(all(lemmas & known for lemmas in parts) for parts in readings) / max(len(sample), 1)
 
 

@@ -18,8 +18,14 @@ class Matcher:
 
     def __init__(self, entries: Iterable[Hashable]) -> None:
         self.positions = {entry: position for position, entry in enumerate(entries)}
-        for entry, position in list(self.positions.items()):
-            self.positions.setdefault(plain_form(entry), position)
+        # Most entries are plainly in that form already, and this test is far quicker than making it.
+        unusual = [
+            entry
+            for entry in self.positions
+            if isinstance(entry, str) and not (entry.isascii() and entry.islower() and " " not in entry)
+        ]
+        for entry in unusual:
+            self.positions.setdefault(plain_form(entry), self.positions[entry])
 
     def find(self, word: Hashable) -> int | None:
         position = self.positions.get(word)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 from importlib.resources import files
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from gensim.parsing.preprocessing import STOPWORDS
@@ -65,6 +65,14 @@ class WordNet:
                 yield "synonym", *names[start:end]
         for first, second in self.arrays["antonyms"][:2].T.tolist():
             yield "antonym", self.words[first], self.words[second]
+
+    def related_words(self) -> Iterator[str]:
+        """The words that are in some of `groups`."""
+        senses, members, _ = self.arrays["members"]
+        is_related = np.zeros(len(self.words), dtype=bool)
+        is_related[members[np.bincount(senses)[senses] > 1]] = True
+        is_related[self.arrays["antonyms"][:2]] = True
+        return compress(self.words, is_related.tolist())
 
     def content_number(self, word: Hashable) -> int:
         """The word's number, or -1. WordNet's entries for "in" and "who" are an inch and an agency."""

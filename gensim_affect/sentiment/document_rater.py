@@ -12,7 +12,7 @@ from ..affect.space import Floats, unit
 from ..corpus.texts import Text
 from ..lexicon import Lexicon
 from ..text import tokenise
-from .language import vocabulary_for
+from .language import shared_vocabulary_for
 from .mixture import blend, text_coverage, weighted_axis
 from .names import names_among
 from .rules import apply_rules
@@ -34,7 +34,7 @@ class DocumentRater:
         self.counts = wv.expandos["count"].copy()
         self.signatures = signatures_of(dv.vectors)
 
-        self.vocabulary = vocabulary_for(lexicon)
+        self.vocabulary = shared_vocabulary_for(lexicon)
         self.known = set(self.words) - self._names()
         self.typical_length = float(self.counts.sum() / max(len(dv), 1))
         known_scores = TagScores.of_rows(scores, lexicon, len(dv))

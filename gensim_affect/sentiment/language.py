@@ -1,6 +1,7 @@
 """Makes a rater's vocabulary from a lexicon: its ratings on one scale, and the cues of its language."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -49,6 +50,16 @@ def vocabulary_for(lexicon: Lexicon | None, negators: Iterable[str] = ()) -> Voc
         ratings = np.vstack([rows, ratings])
     cues = _cues(language) | dict.fromkeys(negators, Role.NEGATOR)
     return Vocabulary.of(words, ratings, cues, is_english=language == "english")
+
+
+def shared_vocabulary_for(lexicon: Lexicon) -> Vocabulary:
+    """As `vocabulary_for`, for a caller that will not grow it. The default lexicon's is made once."""
+    return _default_vocabulary() if lexicon is default_lexicon() else vocabulary_for(lexicon)
+
+
+@cache
+def _default_vocabulary() -> Vocabulary:
+    return vocabulary_for(default_lexicon())
 
 
 def dimensions_of(lexicon: Lexicon | None) -> tuple[str, ...]:
@@ -101,6 +112,7 @@ def _cues(language: str | None) -> dict[str, Role]:
     return {cue: Role[role.upper()] for role, cues in lists.items() if role != "typical" for cue in cues}
 
 
+@cache
 def _emoji() -> dict[str, float]:
     """The default lexicon's emoji and emoticons."""
     return {

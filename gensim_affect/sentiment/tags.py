@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..corpus.batches import Batch, Reader
 from ..lexicon import Lexicon
 from ..threads import Workers
-from .language import vocabulary_for
+from .language import shared_vocabulary_for
 from .rules import apply_rules
 
 
@@ -37,7 +37,7 @@ class BatchScorer:
 
     def __init__(self, lexicon: Lexicon, words: Sequence[Hashable]) -> None:
         self.dimensions = lexicon.trained_dimensions
-        self.vocabulary = vocabulary_for(lexicon)
+        self.vocabulary = shared_vocabulary_for(lexicon)
         # Only listed words count here, since resolving every other word would slow training. -1 is the last row.
         self.terms = self.vocabulary.listed_terms([*words, ""])
 
