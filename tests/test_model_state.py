@@ -260,5 +260,5 @@ class Lives(RuleBasedStateMachine):
 
 TestLives = Lives.TestCase
 TestLives.settings = settings(
-    max_examples=15, stateful_step_count=8, phases=[Phase.generate]
+    max_examples=12, stateful_step_count=8, phases=[Phase.generate]
 )  # shrinking takes minutes

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable
+from functools import cache
 from itertools import islice
 from string import punctuation
 from typing import Any
@@ -25,9 +26,13 @@ def english_share(by_frequency: Iterable[Hashable]) -> float:
     """The share of the commonest words that WordNet or gensim's stop words hold, allowing for inflection."""
     sample = list(islice(filter(None, map(_telling_form, by_frequency)), SAMPLED_WORDS))
     readings = [[_lemmas(part) for part in word.split("_")] for word in sample]
-    wanted = {lemma for parts in readings for lemmas in parts for lemma in lemmas}
-    known = wanted.intersection(WordNet().related_words()) | STOPWORDS
+    known = _known_words()
     return sum(all(lemmas & known for lemmas in parts) for parts in readings) / max(len(sample), 1)
+
+
+@cache
+def _known_words() -> frozenset[str]:
+    return frozenset(word for word in WordNet().related_words() if "_" not in word) | STOPWORDS
 
 
 def _telling_form(word: Hashable) -> str:
