@@ -32,7 +32,7 @@ def english_share(by_frequency: Iterable[Hashable]) -> float:
 
 @cache
 def _known_words() -> frozenset[str]:
-    return frozenset(word for word in WordNet().related_words() if "_" not in word) | STOPWORDS
+    return frozenset(word for word in WordNet().related_words() if "_" not in word) | frozenset(STOPWORDS)
 
 
 def _telling_form(word: Hashable) -> str:
