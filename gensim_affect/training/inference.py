@@ -16,6 +16,7 @@ from ..threads import Workers
 from .trainer import Trainer
 
 BATCH_TOKENS = 5000  # each trains for every epoch, so batches are small
+EPOCH_STRIDE = np.uint64(1 << 40)  # between a text's random streams in two epochs, which is past the longest text
 
 
 def text_batches(texts: Iterable[Sequence[Hashable]], index: dict[Hashable, int]) -> Iterator[Batch]:
@@ -73,18 +74,26 @@ class Inference:
                 seed = int.from_bytes(blake2b(self.seed + tokens.tobytes(), digest_size=8).digest(), "little")
                 streams[number] = seed
                 vectors[number] = np.random.default_rng(seed).uniform(-1, 1, self.size) / self.size
-        expanded = self.trainer.ngrams.expand(batch) if self.trainer.ngrams else batch
-        rows = np.arange(count, dtype=np.int32).repeat(self.tags_each)
-        spans = (np.arange(count, dtype=np.int32)[:, None] + np.array([0, 1], np.int32)) * np.int32(self.tags_each)
-        tags = Rows(vectors)
-        for alpha in self.alphas:
-            if self.stopped.is_set():
-                break
-            self.trainer.kernel.train(
-                expanded.tokens, expanded.ends, np.full(count, alpha, np.float32), streams, tags, rows, spans
-            )
-            streams += np.uint64(1 << 40)  # past the longest text
+        self._train(self.trainer.ngrams.expand(batch) if self.trainer.ngrams else batch, vectors, streams)
         check_not_diverged([vectors])
         if self.finish:
             self.finish(batch, vectors)
         return vectors
+
+    def _train(self, batch: Batch, vectors: NDArray[np.float32], streams: NDArray[np.uint64]) -> None:
+        """A call of the kernel costs more than a short text does, so a small batch gives several epochs to each."""
+        count = len(batch.ends)
+        tags = Rows(vectors)
+        rows = np.arange(count, dtype=np.int32).repeat(self.tags_each)
+        spans = (np.arange(count, dtype=np.int32)[:, None] + np.array([0, 1], np.int32)) * np.int32(self.tags_each)
+        step = max(1, BATCH_TOKENS // (len(batch.tokens) + count + 1))
+        for first in range(0, len(self.alphas), step):
+            if self.stopped.is_set():
+                break
+            alphas = np.array(self.alphas[first : first + step], dtype=np.float32)
+            copies = np.arange(len(alphas), dtype=np.int32)[:, None]
+            tokens = np.concatenate([batch.tokens] * len(alphas))
+            ends = batch.ends + copies * np.int32(len(batch.tokens))
+            places = streams + (first + copies).astype(np.uint64) * EPOCH_STRIDE
+            all_spans = np.concatenate([spans] * len(alphas))
+            self.trainer.kernel.train(tokens, ends.ravel(), alphas.repeat(count), places.ravel(), tags, rows, all_spans)
