@@ -149,6 +149,19 @@ def test_sorting_the_words_keeps_them_with_their_other_rows(name):
         assert np.array_equal(found(model.network().trainer().ngrams, model.wv.index_to_key), found(ngrams, words))
 
 
+@each_kind
+@pytest.mark.filterwarnings("ignore:invalid value")
+def test_a_normalised_row_of_zeros_is_refused_and_spoils_no_other(name):
+    model = trained(name)
+    pad(model.wv)
+    normalise(model.wv)
+    before = model.wv.vectors.copy()
+    for call in (model.reapply, model.rate_words, lambda: train(model)):
+        with pytest.raises(ValueError, match="'<pad>' holds NaN"):
+            call()
+    assert np.array_equal(model.wv.vectors, before, equal_nan=True)
+
+
 def test_vectors_with_added_words_work_everywhere():
     wv = trained("skip-gram", lexicon=None).wv
     pad(wv)

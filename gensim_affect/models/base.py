@@ -27,7 +27,7 @@ from ..state import from_builtins, reduce_by_public_name, to_builtins
 from ..training.network import Architecture
 from ..training.run import TrainingRun
 from . import saving
-from .checks import checked_matrix
+from .checks import check_no_nan, checked_matrix
 from .rows import RowOrder
 from .transaction import Transaction
 
@@ -121,6 +121,7 @@ class Model:
         """
         lexicon = self._lexicon_to_rate_with()
         self._align_rows()
+        check_no_nan(self.wv)
         views = [self._plain_vectors()] if self.architecture.trains_words else []
         views += self._output_views()
         table = ratings_table(self.wv, views, lexicon, self.relations, not self.affect.kind.shows_ratings)
@@ -329,6 +330,7 @@ class Model:
 
     def _undo_affect(self, transaction: Transaction) -> None:
         checked_matrix(self.wv.vectors, "wv.vectors", (len(self.wv), self.wv.vector_size))
+        check_no_nan(self.wv)
         if self.retrofit:
             transaction.keep(self.wv.vectors)
             self.retrofit.undo(self.wv)

@@ -67,6 +67,15 @@ def checked_matrix(matrix: Any, name: str, shape: tuple[int, int], frozen: bool 
     return matrix
 
 
+def check_no_nan(wv: Any) -> None:
+    """One such row would spread to every word, through the vectors' centre."""
+    if np.isnan(wv.vectors.max(initial=0)):
+        word = wv.index_to_key[np.isnan(wv.vectors).any(axis=1).argmax()]
+        raise ValueError(
+            f"the vector of {word!r} holds NaN, as a row of zeros does once it is normalised: set it again"
+        )
+
+
 def checked_per_word(wv: Any, name: str) -> NDArray[Any]:
     """One of the attributes that gensim keeps for each word."""
     values = wv.expandos.get(name)
