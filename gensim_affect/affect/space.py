@@ -40,7 +40,11 @@ def mean_weights(link: Any) -> Any:
 
 
 class Space:
-    """Sees only the first `width` coordinates. Trained vectors lean one way, which says nothing about a word."""
+    """The first `width` coordinates of some vectors, as direction = unit(unit(vector) - mean unit vector).
+
+    Trained vectors lean one way, which says nothing about a word (Mu & Viswanath 2018). A word's `trust` is
+    count / (count + HALF_TRUSTED_COUNT), and its `spread` is its unit vector's distance from the mean.
+    """
 
     def __init__(self, vectors: Floats, counts: NDArray[Any] | None, width: int) -> None:
         self.vectors = vectors
@@ -54,6 +58,7 @@ class Space:
         self.centre: Floats = unit(vectors[self.common, :width]).mean(axis=0)
         offsets = (unit(vectors[part, :width]) - self.centre for part in chunks(len(vectors)))
         self.spreads: Floats = np.concatenate(list(map(row_lengths, offsets))) * (self.lengths > TINY)
+        # direction = vector_share * vector - centre_share * centre, which needs no copy of the vectors
         self.centre_share = inverse(self.spreads, floor=1e-5)
         self.vector_share = self.centre_share * inverse(self.lengths)
 

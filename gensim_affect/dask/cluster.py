@@ -1,5 +1,6 @@
 """Asks Dask to run each shard's tasks where its data is."""
 
+import math
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -31,7 +32,8 @@ class Cluster:
 
     def threads_of(self, shard: int) -> int:
         """Its share of its worker's."""
-        return max(1, self.threads[self.home(shard)] // -(-self.shards // len(self.threads)))
+        shards_each = math.ceil(self.shards / len(self.threads))
+        return max(1, self.threads[self.home(shard)] // shards_each)
 
     def run(self, function: Callable[..., Any], *arguments: Any, on: str | None = None) -> Future:
         """`on` is a wish, which Dask overrides if that worker is gone."""

@@ -37,11 +37,15 @@ class Part(NamedTuple):
 
 
 def _lines_from(file: IO[bytes], start: int, size: int) -> bytes:
+    """The whole lines that start within these bytes. The byte before them tells whether the first one does."""
     file.seek(max(start - 1, 0))
     text = file.read(size + (start > 0))
     if start:
-        text = text[:-1].partition(b"\n")[2] + text[-1:] if b"\n" in text[:-1] else b""
-    return text + file.readline() if text and not text.endswith(b"\n") else text
+        first_break = text.find(b"\n", 0, len(text) - 1)
+        text = text[first_break + 1 :] if first_break >= 0 else b""
+    if text and not text.endswith(b"\n"):
+        text += file.readline()
+    return text
 
 
 def parts_of(files: Any, shards: int) -> list[Part]:
@@ -60,12 +64,15 @@ def parts_of(files: Any, shards: int) -> list[Part]:
     if not found:
         raise ValueError("the list of files is empty")
     total = sum(size for _, size in found)
-    step = total // (shards * (total // (shards * LARGEST_PART_BYTES) + 1)) + 1  # a whole number for each shard
-    return [
-        Part(file, start, size if file.compression else min(step, size - start))
-        for file, size in found
-        for start in range(0, max(size, 1), max(size, 1) if file.compression else step)
-    ]
+    parts_per_shard = total // (shards * LARGEST_PART_BYTES) + 1
+    step = total // (shards * parts_per_shard) + 1
+    parts = []
+    for file, size in found:
+        if file.compression:
+            parts.append(Part(file, 0, size))
+        else:
+            parts += [Part(file, start, min(step, size - start)) for start in range(0, max(size, 1), step)]
+    return parts
 
 
 def on_each(cluster: Cluster, parts: Sequence[Part], function: Any, *arguments: Any) -> list[Future]:

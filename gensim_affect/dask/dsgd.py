@@ -102,7 +102,8 @@ class DSGD:
         """Each task's loss and number of cells, and the buckets after the last round."""
         cluster = self.cluster
         fits = []
-        homes = {at: cluster.home(shard) for shard, pair in enumerate(self.rounds[(numbers or [0])[0]]) for at in pair}
+        first_round = self.rounds[numbers[0] if numbers else 0]
+        homes = {at: cluster.home(shard) for shard, pair in enumerate(first_round) for at in pair}
         arrays = factors.vectors, factors.biases, factors.locks
         buckets = [
             cluster.send(tuple(array[at :: self.buckets].copy() for array in arrays), on=homes[at])

@@ -46,8 +46,10 @@ def _squashed(name: str) -> str:
 def names_a_column(name: str) -> str | None:
     """What this heading usually means, if anything: "word", "score" or a dimension."""
     name = _squashed(name)
-    if name in WORD_NAMES or name in SCORE_NAMES:
-        return "word" if name in WORD_NAMES else "score"
+    if name in WORD_NAMES:
+        return "word"
+    if name in SCORE_NAMES:
+        return "score"
     name = re.sub("^(mean|avg|average)|(mean|avg|average|score|rating)$", "", name)
     return name if name in DIMENSIONS else WARRINER.get(name) or GLASGOW.get(name)
 
@@ -82,7 +84,8 @@ class Layout:
         if isinstance(columns, Mapping):
             return {name: self._position(column) for name, column in columns.items()}
         if columns is not None:
-            return self._name([self._position(c) for c in ([columns] if isinstance(columns, Column) else columns)])
+            listed = [columns] if isinstance(columns, Column) else columns
+            return self._name(list(map(self._position, listed)))
         named = [at for name in DIMENSIONS for at, meaning in enumerate(self.meanings) if meaning == name]
         if named:
             return self._name(named)
@@ -104,7 +107,12 @@ class Layout:
         for at in positions:
             heading = self.header[at] if at < len(self.header) else ""
             meaning = names_a_column(heading)
-            named[meaning if meaning in DIMENSIONS else "valence" if len(positions) == 1 else heading.lower()] = at
+            if meaning in DIMENSIONS:
+                named[meaning] = at
+            elif len(positions) == 1:
+                named["valence"] = at
+            else:
+                named[heading.lower()] = at
         if "" in named or len(named) != len(positions) or not named:
             raise ValueError(
                 f"{self.source}: say which column is which, as in columns={{'valence': 1, 'arousal': 2}} or "
@@ -139,7 +147,8 @@ class Layout:
         counts_rows = values[0] in (0, 1) and values == [values[0] + row for row in range(len(values))]
         # A filtered table's index has gaps, but no scale has so many whole steps, each used once.
         are_ids = len(set(values)) == len(values) > 101 and values[0] >= 0 and all(map(float.is_integer, values))
-        return not are_ids and not (counts_rows and (at < word_position or len(values) > 10))
+        is_index = counts_rows and (at < word_position or len(values) > 10)
+        return not (are_ids or is_index)
 
     def _listing(self) -> str:
         return ", ".join(map(repr, self.header)) or f"0 to {self.width - 1}, with no header"

@@ -51,7 +51,9 @@ def _score(value: Any) -> Any:
 
 
 def _cell(value: Any) -> str:
-    return value.strip() if isinstance(value, str) else "" if value is None else json.dumps(value)
+    if value is None:
+        return ""
+    return value.strip() if isinstance(value, str) else json.dumps(value)
 
 
 def _entries_table(source: str, entries: list[Any]) -> Table:

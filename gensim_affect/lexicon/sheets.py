@@ -40,7 +40,9 @@ def _rows(sheet: Any) -> list[Row]:
 
 def _text(cell: Any) -> str:
     """As the spreadsheet shows it: it stores the word TRUE as a truth value."""
-    return "" if cell is None else str(cell).upper() if isinstance(cell, bool) else str(cell).strip()
+    if cell is None:
+        return ""
+    return str(cell).upper() if isinstance(cell, bool) else str(cell).strip()
 
 
 def _is_mostly_entries(rows: list[Row]) -> bool:

@@ -46,10 +46,10 @@ def memory_table(ratings: Any) -> Table:
 def pairs_table(source: str, pairs: list[tuple[Any, Any]], name: str = "valence") -> Table:
     """From words, each with a score or with a mapping of column name to score."""
     names = list({key: None for _, score in pairs if isinstance(score, Mapping) for key in score}) or [name]
-    rows = [
-        (f"word {word!r}", [word, *(map(score.get, names) if isinstance(score, Mapping) else [score])])
-        for word, score in pairs
-    ]
+    rows = []
+    for word, score in pairs:
+        scores = map(score.get, names) if isinstance(score, Mapping) else [score]
+        rows.append((f"word {word!r}", [word, *scores]))
     return Table(source, ["word", *map(str, names)], rows, word_position=0)
 
 
@@ -105,19 +105,26 @@ def _find_header(rows: list[list[str]]) -> tuple[int, list[str]]:
         if not _has_number(cells) and len(set(filter(None, map(names_a_column, cells)))) > 1:
             return at + 1, cells
     entries = [cells for cells in rows if is_entry(cells)]
-    if 2 * len(scored := list(filter(_has_number, entries))) >= len(entries):
+    scored = list(filter(_has_number, entries))
+    if 2 * len(scored) >= len(entries):
         entries = scored  # so "word, positive, negative" is their header
     width = mode(sum(map(bool, cells)) for cells in entries)
     start = rows.index(entries[0])
     while start and _is_unrated_or_mistyped(rows[start - 1], like=entries[0]):
         start -= 1
     above = rows[start - 1] if start else []
-    return start, above if len(above) >= width and sum(map(bool, above)) >= max(2, width - 1) else []
+    is_header = len(above) >= width and sum(map(bool, above)) >= max(2, width - 1)
+    return start, above if is_header else []
 
 
 def _is_unrated_or_mistyped(cells: list[str], like: list[str]) -> bool:
     """Such a row is no header, although it holds no score."""
-    return len(cells) == len(like) and all(
-        is_empty(cell) or BROKEN_NUMBER.fullmatch(cell) if is_entry([other, other]) else cell or not other
-        for cell, other in zip(cells, like, strict=True)
-    )
+    if len(cells) != len(like):
+        return False
+    for cell, model in zip(cells, like, strict=True):
+        is_score = is_entry([model, model])
+        if is_score and not (is_empty(cell) or BROKEN_NUMBER.fullmatch(cell)):
+            return False
+        if not is_score and model and not cell:
+            return False
+    return True
