@@ -6,7 +6,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from ..lexicon import Lexicon
-from .retrofit import Retrofit, axis_count
+from .retrofit import Retrofit, axis_count, unlocked_shares, write_axes
 from .space import Floats, chunks
 
 # Of a vector's distance from the corpus's centre. It was chosen on the training rows of four labelled sets: a longer
@@ -33,7 +33,7 @@ class DocumentRetrofit:
         fitted = cls(lexicon, weight, (total / max(has_text.sum(), 1)).astype(np.float32))
 
         axes = vectors[:, width:].copy()
-        shares = np.resize(np.asarray(dv.vectors_lockf, dtype=np.float32), len(vectors)).clip(0, 1)
+        shares = unlocked_shares(dv.vectors_lockf, len(vectors))
         for part in chunks(len(vectors)):
             fitted.write_ratings(vectors[part], np.nan_to_num(scores[part]), shares[part, None])
         dv.norms = None
@@ -52,4 +52,4 @@ class DocumentRetrofit:
         distances = np.sqrt(np.square(vectors[:, :width] - self.centre).sum(axis=1, keepdims=True))
         length = AXIS_LENGTH * self.weight / np.sqrt(max(axes.shape[1], 1))
         targets = length * distances * np.tanh(scores[:, : axes.shape[1]])
-        axes += shares * (targets - min(self.weight, 1) * axes)
+        write_axes(axes, targets, self.weight, shares)

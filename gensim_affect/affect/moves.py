@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..lexicon.links import Links, matrix
 from ..lexicon.relations import KINDS
 from .prediction import summed
+from .retrofit import unlocked_shares, write_axes
 from .space import Floats, Rows, Space, chunks, inverse, mean_weights, row_lengths, unit
 
 # These were chosen with skip-gram on Wikipedia and IMDB, for the fewest opposite neighbours and the best SimLex at
@@ -46,7 +47,7 @@ def move_words(
     """
     vectors = space.vectors
     width = space.width
-    shares = np.resize(np.asarray(locks, dtype=np.float32), len(vectors)).clip(0, 1) * (space.centre_share > 0)
+    shares = unlocked_shares(locks, len(vectors)) * (space.centre_share > 0)
     moves = shares * np.float32(min(weight, 1))
     if is_anchored is not None:
         moves[is_anchored] = 0
@@ -62,7 +63,7 @@ def move_words(
     plain_axes = axes.copy()
     lengths = space.lengths * space.spreads * axis_length * weight / np.sqrt(max(axes.shape[1], 1))
     targets = _axis_values(ratings[:, : axes.shape[1]]) * lengths[:, None]
-    axes += shares[:, None] * (targets - min(weight, 1) * axes)
+    write_axes(axes, targets, weight, shares[:, None])
     return rows, directions, plain_axes
 
 

@@ -21,6 +21,16 @@ def axis_count(size: int, dimensions: int) -> int:
     return min(dimensions, size // 2)
 
 
+def unlocked_shares(locks: Any, count: int) -> Floats:
+    """How much of a change each of so many rows takes. As in gensim, row i has the lock i % len(locks)."""
+    return np.asarray(np.resize(np.asarray(locks, dtype=np.float32), count).clip(0, 1))
+
+
+def write_axes(axes: Floats, targets: Floats, weight: float, shares: Floats | float) -> None:
+    """Put `targets` into the last coordinates. A weight below 1 keeps part of what the corpus put there."""
+    axes += shares * (targets - min(weight, 1) * axes)
+
+
 @dataclass(frozen=True)
 class Retrofit:
     """Rows are found by their keys, so they may be reordered, added to, rescaled or normalised.

@@ -146,8 +146,7 @@ class Model:
         >>> model = Word2Vec([["good", "film"], ["awful", "film"]], min_count=1)
         >>> model.reapply(affect_weight=2, lexicon="vader")
         """
-        self._align_rows()
-        with Transaction(self, undone_by=BaseException) as transaction:
+        with self._transaction(undone_by=BaseException) as transaction:
             if affect_weight is not None:
                 self.affect_weight = affect_weight
             if lexicon is not None:
@@ -172,8 +171,7 @@ class Model:
         callbacks : list of CallbackAny2Vec, optional
             As in ``train``.
         """
-        self._align_rows()
-        with Transaction(self) as transaction:
+        with self._transaction() as transaction:
             self._run_epochs(backend, run, callbacks, transaction)
 
     def check_checkpoint(self, corpus_file: Any = None) -> None:
@@ -237,6 +235,11 @@ class Model:
             raise ValueError(f"{fname} holds a {type(model).__name__}, not a {cls.__name__}")
         opened: AnyModel = model
         return opened
+
+    def _transaction(self, undone_by: type[BaseException] = Exception) -> Transaction:
+        """The rows are aligned first, so that a failure cannot undo half of that."""
+        self._align_rows()
+        return Transaction(self, undone_by)
 
     def _run_epochs(
         self,

@@ -29,7 +29,6 @@ from ..training.run import TrainingRun
 from .base import Callbacks, Model
 from .checks import check_corpus, check_settings, check_tree, checked_matrix, checked_per_word, corpus_and_file
 from .rows import moved_rows
-from .transaction import Transaction
 from .vocabulary import admit_added_words, copy_keys, count_words, cumulative_noise, fill_vocabulary
 
 AnyWord2Vec = TypeVar("AnyWord2Vec", bound="Word2Vec")
@@ -232,8 +231,7 @@ class Word2Vec(Model, GensimWord2Vec):
         >>> model.train(texts, total_examples=len(texts), epochs=2)
         (8, 8)
         """
-        self._align_rows()
-        with Transaction(self) as transaction:
+        with self._transaction() as transaction:
             self.alpha: float = start_alpha or self.alpha
             self.min_alpha: float = self.min_alpha if end_alpha is None else end_alpha
             self._check_corpus_sanity(corpus_iterable, corpus_file, passes=epochs or 1)
@@ -321,8 +319,7 @@ class Word2Vec(Model, GensimWord2Vec):
         >>> len(model.wv)
         3
         """
-        self._align_rows()
-        with Transaction(self) as transaction:
+        with self._transaction() as transaction:
             self._check_corpus_sanity(corpus_iterable, corpus_file)
             totals = self._scan(corpus_iterable, corpus_file, update, progress_per, trim_rule)
             self.corpus_total_words, self.corpus_count = totals
