@@ -1,7 +1,12 @@
-"""The papers' pictures, for any ``KeyedVectors``. Each returns a matplotlib Figure. Needs the extra ``all``."""
+"""The papers' pictures, for any ``KeyedVectors``. Each returns a matplotlib Figure. Needs the extra ``plot``."""
+
+# ruff: noqa: E402
+from .extras import require
+
+require("plot")
 
 from collections.abc import Hashable, Mapping, Sequence
-from itertools import cycle
+from itertools import compress, cycle
 from typing import Any
 
 import numpy as np
@@ -9,21 +14,24 @@ import pandas as pd
 from gensim.models import KeyedVectors
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
-from .evaluate.words import rated_rows, unit_rows
+from .evaluate.words import polarity_of, unit_rows
 from .lexicon import Lexicon
+from .lexicon.counts import commonest_first
 from .lexicon.ratings import POLAR, LexiconLike, as_lexicon
 
 # Okabe and Ito's colours, which stay distinct under colour blindness.
 BLUE = "#0072B2"
 VERMILION = "#D55E00"
 COLOURS = (BLUE, VERMILION, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+MARKERS = "os^vDP"
 RATING_COLOURS = LinearSegmentedColormap.from_list("rating", [VERMILION, "#BBBBBB", BLUE])
 STRONGLY_POLAR = 0.6
 SQUARED_RADIUS_95 = -2 * np.log(0.05)  # of a Gaussian in two dimensions
@@ -48,16 +56,17 @@ def affect_map(
     words: int | Sequence[Hashable] = 80,
     seed: int = 0,
 ) -> Figure:
-    """A t-SNE map of rated words, with an ellipse round 95% of each polarity.
+    """A t-SNE map of rated words, with an ellipse round 95% of each polarity, or of each emotion.
 
     Parameters
     ----------
     vectors : KeyedVectors, or a dict of title to these
         Each gets a panel.
     lexicon : str, path, dict, DataFrame or Lexicon, default="auto"
+        If it trains on emotions or other intensities, each word is shown under its strongest.
     words : int or list of str, default=80
-        A number takes the commonest strongly polar words, half of each sign. A label that would cover another or a
-        point is left out.
+        A number takes the commonest strongly polar words, as many of each sign or emotion. A label that would cover
+        another or a point is left out.
     seed : int, default=0
 
     Returns
@@ -72,8 +81,10 @@ def affect_map(
 
     panels = dict(vectors) if isinstance(vectors, Mapping) else {"": vectors}
     lexicon = as_lexicon(lexicon)
+    emotions = list(compress(lexicon.trained_dimensions, lexicon.is_intensity))
+    lexicon = lexicon.select(*emotions) if emotions else polarity_of(lexicon)
     shown = _chosen_words(list(panels.values()), lexicon, words)
-    ratings = np.array(list(shown.values()))
+    ratings = lexicon.ratings_for(shown)
     figure = _figure(6 * len(panels) + 0.6, 5.6)
     places = {}
     for axes, (title, wv) in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True):
@@ -81,22 +92,23 @@ def affect_map(
         start = "pca" if wv.vector_size > 1 and np.ptp(directions, axis=0).any() else "random"
         tsne = TSNE(perplexity=min(30, (len(shown) - 1) / 3), init=start, random_state=seed)
         places[axes] = points = tsne.fit_transform(np.pad(directions, [(0, 0), (0, 1)]))
-        for chosen, marker, colour in (
-            (ratings > 0, "^", BLUE),
-            (ratings < 0, "v", VERMILION),
-            (ratings == 0, "o", ""),
-        ):
-            dots = axes.scatter(*points[chosen].T, 30, ratings[chosen], marker=marker, cmap=RATING_COLOURS)
-            dots.set_clim(-1, 1)
-            if colour and chosen.sum() > 2:
-                axes.add_patch(ellipse(points[chosen], colour))
+        if emotions:
+            _draw_emotions(axes, points, ratings, emotions)
+        else:
+            _draw_polarities(axes, points, ratings[:, 0])
         axes.set(xticks=[], yticks=[])
         axes.set_title(title, parse_math=False)
         axes.autoscale_view()
-    figure.colorbar(dots, ax=figure.axes, shrink=0.7).set_label(lexicon.trained_dimensions[0], parse_math=False)
+    if emotions:
+        legend = figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)
+        for text in legend.get_texts():
+            text.set_parse_math(False)
+    else:
+        bar = figure.colorbar(ScalarMappable(Normalize(-1, 1), RATING_COLOURS), ax=figure.axes, shrink=0.7)
+        bar.set_label(lexicon.trained_dimensions[0], parse_math=False)
     figure.draw_without_rendering()  # settles the layout, so that labels can be measured
     for axes, points in places.items():
-        _label(axes, list(shown), points)
+        _label(axes, shown, points)
     return figure
 
 
@@ -162,17 +174,42 @@ def _figure(width: float, height: float) -> Figure:
     return figure
 
 
-def _chosen_words(sets: list[KeyedVectors], lexicon: Lexicon, words: int | Sequence[Hashable]) -> dict[Hashable, float]:
-    rows, ratings = rated_rows(sets[0], lexicon, min_count=0)
-    rated = {sets[0].index_to_key[row]: rating for row, rating in zip(rows, ratings.tolist(), strict=True)}
-    rated = {word: rating for word, rating in rated.items() if all(word in wv.key_to_index for wv in sets)}
+def _draw_polarities(axes: Axes, points: NDArray[Any], ratings: NDArray[Any]) -> None:
+    for chosen, marker, colour in ((ratings > 0, "^", BLUE), (ratings < 0, "v", VERMILION), (ratings == 0, "o", "")):
+        x, y = points[chosen].T
+        axes.scatter(x, y, 30, ratings[chosen], marker=marker, cmap=RATING_COLOURS, vmin=-1, vmax=1)
+        if colour and chosen.sum() > 2:
+            axes.add_patch(ellipse(points[chosen], colour))
+
+
+def _draw_emotions(axes: Axes, points: NDArray[Any], ratings: NDArray[Any], emotions: list[str]) -> None:
+    ratings = np.nan_to_num(ratings)
+    strongest = np.where(ratings.any(axis=1), ratings.argmax(axis=1), len(emotions))
+    styles = zip([*emotions, "none"], cycle(COLOURS), cycle(MARKERS))
+    for number, (name, colour, marker) in enumerate(styles):
+        chosen = points[strongest == number]
+        if len(chosen):
+            axes.scatter(
+                chosen[:, 0], chosen[:, 1], 30, "#BBBBBB" if name == "none" else colour, marker=marker, label=name
+            )
+        if len(chosen) > 2 and name != "none":
+            axes.add_patch(ellipse(chosen, colour))
+
+
+def _chosen_words(sets: list[KeyedVectors], lexicon: Lexicon, words: int | Sequence[Hashable]) -> list[Hashable]:
+    given = [sets[0].index_to_key[row] for row in commonest_first(sets[0])] if isinstance(words, int) else words
+    known = [word for word in dict.fromkeys(given) if all(word in wv.key_to_index for wv in sets)]
+    ratings = lexicon.ratings_for(known)
+    rows = np.flatnonzero(~np.isnan(ratings).all(axis=1))
     if isinstance(words, int):
-        strong_first = sorted(rated, key=lambda word: abs(rated[word]) < STRONGLY_POLAR)
-        sides = ([word for word in strong_first if sign * rated[word] >= POLAR][: words // 2] for sign in (1, -1))
-        wanted = {word for side in sides for word in side}
-        chosen = {word: rating for word, rating in rated.items() if word in wanted}
-    else:
-        chosen = {word: rated[word] for word in words if word in rated}
+        sides = np.nan_to_num(ratings if lexicon.is_intensity.all() else np.hstack([ratings, -ratings])).clip(0)
+        leads = 2 * sides - sides.sum(axis=1, keepdims=True)  # a word of several emotions is typical of none
+        strong_first = np.argsort(leads.max(axis=1) < STRONGLY_POLAR, kind="stable")
+        strong_first = strong_first[sides[strong_first].max(axis=1) >= POLAR]
+        strongest = sides[strong_first].argmax(axis=1)
+        each = max(words // sides.shape[1], 1)
+        rows = np.sort(np.concatenate([strong_first[strongest == side][:each] for side in range(sides.shape[1])]))
+    chosen = [known[row] for row in rows]
     if not FEWEST_WORDS <= len(chosen) <= MOST_WORDS:
         raise WordCountError(
             f"a map takes {FEWEST_WORDS} to {MOST_WORDS} rated words that all the vectors have, not {len(chosen)}"
@@ -204,7 +241,7 @@ def _lines(tables: dict[str, pd.DataFrame], x_label: str) -> Figure:
     figure = _figure(max(3.4 * len(measures), 5), 3.4)
     lines = {}
     for axes, measure in zip(figure.subplots(1, len(measures), squeeze=False)[0], measures, strict=True):
-        for (name, table), colour, marker in zip(tables.items(), cycle(COLOURS), cycle("os^vDP")):
+        for (name, table), colour, marker in zip(tables.items(), cycle(COLOURS), cycle(MARKERS)):
             if measure in table:
                 summary = table[measure].groupby(level=0).agg(["mean", "min", "max"])
                 (lines[name],) = axes.plot(summary.index, summary["mean"], color=colour, marker=marker, markersize=4)

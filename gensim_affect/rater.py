@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import smart_open
+from gensim.utils import PICKLE_PROTOCOL
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
@@ -26,6 +27,7 @@ from .sentiment.field import FieldLexicon
 from .sentiment.labels import Classes, Numbers, known_labels
 from .sentiment.language import check_matches, dimensions_of, is_english_corpus, vocabulary_for
 from .sentiment.model import SentimentModel
+from .sentiment.rules import as_ratings
 from .sentiment.scorer import Scorer
 from .sentiment.summary import summarise
 from .sentiment.supervision import Stack
@@ -112,7 +114,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
         """
         document_vectors = DocumentVectors(self.seed, worker_count(self.workers), self.progress)
         negators = _checked_negators(self.negators)
-        lexicon = None if self.lexicon is None else as_lexicon(self.lexicon)
+        lexicon = None if self.lexicon is None else as_lexicon(self.lexicon).with_emotions()
         given = listed(texts)
         labelled, y, is_classes = known_labels(labels, len(given))
 
@@ -146,7 +148,9 @@ class TextRater(ClassifierMixin, BaseEstimator):
         DataFrame
             A row for each text, with the index of a Series. There is a column in [-1, 1] for each of the lexicon's
             dimensions, usually just ``valence``, and then ``label``. That is "positive", "neutral" or "negative", or
-            if `fit` had labels, one of those or a number on their scale. A missing text has NaN in every column.
+            if `fit` had labels, one of those or a number on their scale. An emotion's column runs from 0 to 1. With
+            no valence and no labels, ``label`` is the strongest dimension, or "neutral". A missing text has NaN in
+            every column.
 
         Examples
         --------
@@ -154,7 +158,8 @@ class TextRater(ClassifierMixin, BaseEstimator):
         ['positive']
         """
         scores, outputs, is_missing = self._apply(texts)
-        columns: dict[str, Any] = dict(zip(self.model_.dimensions, np.tanh(scores).T, strict=True))
+        ratings = as_ratings(scores, self.model_.vocabulary, self.model_.dimensions)
+        columns: dict[str, Any] = dict(zip(self.model_.dimensions, ratings.T, strict=True))
         columns["label"] = self._labels(outputs, is_missing)
         return pd.DataFrame(columns, index=index_of(texts))
 
@@ -236,8 +241,8 @@ class TextRater(ClassifierMixin, BaseEstimator):
         ----------
         text : str or list of tokens
         column : str, optional
-            The column of `rate` to explain, by default ``valence``. With "label", the shares add up to the predicted
-            number, or to the predicted class's logit less the mean logit.
+            The column of `rate` to explain, by default ``valence`` or else the text's strongest. With "label", the
+            shares add up to the predicted number, or to the predicted class's logit less the mean logit.
 
         Returns
         -------
@@ -255,7 +260,10 @@ class TextRater(ClassifierMixin, BaseEstimator):
         model = self.model_
         encoded, shown, spans = model.vocabulary.locate(checked or "")
         analysis = model.analyse(encoded)
-        shares, baseline, contexts = model.shares(analysis, column or model.dimensions[model.main])
+        if column is None:
+            strongest = model.of_texts(analysis).scores[0].argmax()
+            column = "valence" if "valence" in model.dimensions else model.dimensions[strongest]
+        shares, baseline, contexts = model.shares(analysis, column)
         return explanation(shown, spans, shares, contexts, baseline)
 
     def rate_words(self) -> pd.DataFrame:
@@ -301,7 +309,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
         >>> rater.save("reviews.rater")  # doctest: +SKIP
         """
         with replacing(path) as new, smart_open.open(new, "wb") as file:
-            pickle.dump(self, file, protocol=5)
+            pickle.dump(self, file, protocol=PICKLE_PROTOCOL)  # NumPy 1 cannot open the arrays of a later one
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "TextRater":
@@ -350,7 +358,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
             raise ValueError("with no lexicon, some texts need labels")
         vocabulary = vocabulary_for(lexicon, negators)
         encoded = vocabulary.encode(corpus, grow=True)
-        if lexicon is not None and not has_labels:
+        if lexicon is not None:
             check_matches(lexicon, vocabulary, encoded)
         return vocabulary, encoded
 

@@ -53,7 +53,10 @@ def test_the_suffix_chooses_the_format(run, name):
         vectors = KeyedVectors.load(name)
     else:
         vectors = KeyedVectors.load_word2vec_format(name, binary=".bin" in name)
-    expected = Word2Vec(corpus_file="toy.txt", sg=1, vector_size=8, epochs=2, workers=1, lexicon=None).wv
+    model = Word2Vec(sg=1, vector_size=8, workers=1, lexicon=None)
+    model.build_vocab(corpus_file="toy.txt")
+    model.train(corpus_file="toy.txt", total_examples=model.corpus_count, epochs=2, shuffle=True)
+    expected = model.wv
     assert vectors.index_to_key == expected.index_to_key
     assert np.array_equal(vectors.vectors, expected.vectors)
     assert (
@@ -222,3 +225,36 @@ def test_a_finished_checkpoint_gives_no_vectors_for_other_options(run, change, c
     assert run(command)[0] == run(f"{command} --model skip-gram --lexicon auto")[0] == 0
     status, _, errors = run(f"{command} {change}")
     assert (status, cause in errors) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train toy.txt -o out.kv",
+        "specialise plain.kv -o out.kv",
+        "rate plain.kv",
+        "report plain.kv plain.kv -o out.html",
+        "report plain.kv plain.kv -o out.html SEEDS --seen",
+        "sentiment few.csv",
+        "sentiment few.csv --label-column label",
+    ],
+)
+def test_a_lexicon_that_matches_no_word_is_an_error(run, write, command):
+    Word2Vec(corpus_file="toy.txt", vector_size=4, epochs=1, lexicon=None).wv.save("plain.kv")
+    write("text,label\nIt is fine,a\nIt broke :(,b\n", "few.csv")
+    write("schrecklich,-1\nwunderbar,1\n", "de.csv")
+    status, _, errors = run(f"{command} {'' if 'seen' in command else '--lexicon'} de.csv")
+    assert (status, "matches no word" in errors) == (1, True)
+
+
+def test_saved_vectors_name_no_module_that_numpy_1_lacks(run):
+    assert run("train toy.txt -o out.kv --lexicon none SMALL")[0] == 0
+    assert b"_frombuffer" not in Path("out.kv").read_bytes()
+
+
+@pytest.mark.parametrize(("module", "extra"), [("plot", "plot"), ("report", "report"), ("dask", "dask")])
+def test_a_missing_extra_is_named(monkeypatch, module, extra):
+    monkeypatch.setattr("gensim_affect.extras.find_spec", lambda name: None)
+    monkeypatch.delitem(sys.modules, f"gensim_affect.{module}", raising=False)
+    with pytest.raises(ImportError, match=rf"gensim-affect\[{extra}\]"):
+        __import__(f"gensim_affect.{module}")

@@ -9,18 +9,35 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from gensim.models.doc2vec import TaggedLineDocument
+from gensim.models.doc2vec import TaggedDocument, TaggedLineDocument
 from gensim.models.word2vec import LineSentence
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gensim_affect import Word2Vec
-from gensim_affect.corpus import batches, files, iterables, scratch
+from gensim_affect import Doc2Vec, Word2Vec
+from gensim_affect.corpus import batches, files, iterables, scratch, shuffling
 from gensim_affect.kernels.tokens import WordTable
 from gensim_affect.threads import Workers
 
 SPACES = [chr(code) for code in range(sys.maxunicode) if chr(code).isspace()]
-AWKWARD = ["a", "b", "abcdefgh", "\0", "é", "\u2010", "\u200b", "\u3001", "\xa1", "😀", "\n", "\n", " ", " ", *SPACES]
+AWKWARD = [
+    "a",
+    "b",
+    "abcdefgh",
+    "\0",
+    "é",
+    "\u2010",
+    "\u200b",
+    "\u3001",
+    "\xa1",
+    "😀",
+    "\n",
+    "\r\n",
+    "\r",
+    " ",
+    " ",
+    *SPACES,
+]
 
 
 def pieces_of(reader):
@@ -34,7 +51,9 @@ def pieces_of(reader):
 def test_a_file_splits_as_python_splits_it_at_any_block_size(tmp_path_factory, text, block_bytes):
     path = tmp_path_factory.mktemp("corpus") / "text"
     path.write_bytes(text.encode())
-    expected = list(LineSentence(str(path), max_sentence_length=3))
+    with_line_feeds = path.with_name("for gensim")
+    with_line_feeds.write_bytes(path.read_text(encoding="utf-8").encode())
+    expected = list(LineSentence(str(with_line_feeds), max_sentence_length=3))
     counts = Counter(word for piece in expected for word in piece)
     known = list(counts)[::2]
     with (
@@ -46,7 +65,7 @@ def test_a_file_splits_as_python_splits_it_at_any_block_size(tmp_path_factory, t
         pieces, _ = pieces_of(files.FileReader(path, known, passes=1))
         assert list(files.file_texts(path)) == expected
         _, tagged = pieces_of(files.FileReader(path, known, passes=1, tag_lines=True))
-    lines = [document.words for document in TaggedLineDocument(str(path))]
+    lines = [document.words for document in TaggedLineDocument(str(with_line_feeds))]
     assert files.survey_lines(path).total == tagged[-1].texts_after == len(lines)
     tags = [batch.tag_rows[start:end].tolist() for batch in tagged for start, end in batch.tag_spans]
     assert tags == [[number] for number, words in enumerate(lines) for _ in words[::3]]
@@ -150,3 +169,29 @@ def test_memory_does_not_grow_with_the_corpus(write, monkeypatch, separator):
         return most
 
     assert peak(600_000) < 1.5 * peak(60_000)
+
+
+@pytest.mark.parametrize("line_end", [b"\r", b"\r\n"])
+@pytest.mark.parametrize("kind", [tempfile.NamedTemporaryFile, tempfile.SpooledTemporaryFile])
+def test_any_binary_file_that_can_seek_is_a_corpus_whatever_ends_its_lines(kind, line_end):
+    with kind() as file:
+        file.write(line_end.join([b"a b", b"", b"b c", b""]))
+        assert len(Doc2Vec(corpus_file=file, min_count=1, lexicon=None, epochs=1).dv) == 3
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 2)), max_size=30))
+def test_shuffling_keeps_each_text_with_its_tags(sizes):
+    documents = [TaggedDocument([row] * words, [row] * tags) for row, (words, tags) in enumerate(sizes)]
+    reader = shuffling.ShuffledReader(iterables.IterableReader(documents, {n: n for n in range(30)}, 20, list), seed=1)
+    with Workers(1) as workers, patch.object(shuffling, "BATCH_TOKENS", 16):
+        given = list(reader.batches(workers))
+    reader.close()
+    found = [
+        (batch.tokens[start:end].tolist(), batch.tag_rows[slice(*batch.tag_spans[piece])].tolist())
+        for batch in given
+        for piece, (start, end) in enumerate(zip(batches.starts_of(batch.ends), batch.ends, strict=True))
+    ]
+    expected = [tuple(document) for document in documents if document.words]
+    assert sorted(found) == expected
+    assert len(found) < 8 or found != expected
+    assert given[-1].texts_after == len(documents)

@@ -31,7 +31,7 @@ def test_scores_are_centred_and_scaled(scores, scale, expected):
 @given(st.dictionaries(st.text(min_size=1), st.floats(-1e9, 1e9), max_size=9))
 def test_any_signed_scores_keep_their_signs_within_one(scores):
     scores["negative"] = -0.5
-    lexicon = Lexicon(scores)
+    lexicon = Lexicon(scores | {f"largest {sign}": sign * 2e9 for sign in (-1, 1)})
     assert all(-1 <= lexicon[word] <= 1 and lexicon[word] * score >= 0 for word, score in scores.items())
     assert Lexicon(lexicon) == lexicon == pickle.loads(pickle.dumps(lexicon))
 

@@ -89,7 +89,7 @@ def test_columns_can_be_chosen_by_name_or_position(write):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("word,joy,fear\ndog,1,-1\n", r"pass columns=.*'joy', 'fear'"),
+        ("word,men,women\ndog,1,-1\n", r"pass columns=.*'men', 'women'"),
         ("word,rank\ndog,-1\ncat,5\n", "pass columns="),
         ("dog\t0.5\t-0.5\n", "pass columns=.*no header"),
         ("en,es,score\ndog,perro,-1\n", "pass word_column="),
@@ -98,6 +98,20 @@ def test_columns_can_be_chosen_by_name_or_position(write):
         ("good,1\nbad,-1\nodd,nan\n", "line 3.*is not a number"),
         ("Exported,2024\ngood,3\nbad,-1\n", "line 1: 2024 is far from every other"),
         ("word,score\n" + "bad,-1\n" * 20 + "Total,-20\n", "line 22: -20 is far from every other"),
+        ("word,score\ngood,3\nfine,2\nbad,-1\nnice,1\nGrand total,5\n", "line 6: 5 is the total"),
+        ("word,score\ngood,0.5\nbad,-0.75\nTotal,-0.25\n", "line 4: -0.25 is the total"),
+        ("good,3\nbad,-2\nodd,999\nfine,1\n", "line 3: 999 is far from every other"),
+        ("good,8\nodd,-1\nbad,3\nawful,2\nfine,6\n", "line 2: -1 is negative.*'odd'"),
+        ("good,8\nbad,3\nawful,2\nodd,-9\nfine,6\ntable,5\n", "line 4: -9 is negative"),
+        ("".join(f"w{n},{n / 20}\n" for n in range(20)) + "odd,-1\n", "line 21: -1 is negative"),
+        ("".join(f"w{n},{1 + n / 10}\n" for n in range(80)) + "odd,-7.2\n", "line 81: -7.2 is negative"),
+        ("word,anger\nrage,0.9\ncalm,0\nodd,-1\n", "line 4: -1 is negative"),
+        ("word,valence\ngood,0,5\nbad,-1\n", "line 2.*more cells than headings"),
+        *(
+            (f"good,{typo}\nbad,-1\nfine,1\n", "line 1.*not a number")
+            for typo in ("O.5", "o", "1..2", "?", "=B2", "--3")
+        ),
+        ("good,postive\nbad,negative\nfine,positive\n", "line 1.*'postive' is not positive"),
         ("good\nfine\n", "no column of scores"),
         ("", "no column of scores"),
     ],
@@ -110,3 +124,9 @@ def test_an_unclear_table_says_why(write, text, message):
 def test_a_mistyped_name_lists_the_names():
     with pytest.raises(FileNotFoundError, match="auto, vader, hu-liu, warriner"):
         Lexicon.read("wariner")
+
+
+@pytest.mark.parametrize("scores", [(4, 3, -1), (1, 1, 1, -1), (3, 2, 1, 0, -3), (0.9, 0.7, 0.5, 0.2, 0.1, -0.8)])
+def test_a_mostly_kind_lexicon_has_no_stray(scores):
+    words = [*(f"w{n}" for n in range(len(scores) - 2)), "total", "last"]
+    assert Lexicon(dict(zip(words, scores, strict=True)))["last"] < 0

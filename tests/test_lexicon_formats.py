@@ -1,4 +1,4 @@
-"""JSON, workbooks, labels, and the layouts of published norms."""
+"""JSON, workbooks, labels, and the layouts of published norms. test_published_layouts.py has the other layouts."""
 
 import gzip
 import json
@@ -7,8 +7,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from gensim_affect import Lexicon
-from gensim_affect.lexicon import files, sheets, tables
+from gensim_affect import Lexicon, workbooks
+from gensim_affect.lexicon import files, tables
 
 SCORES = {"good": 0.5, "null": 0, "TRUE": 1, "word": 0.125, "score": -0.25, "positive": 0.75, "42": -1, ";)": 0.25}
 FRAME = pd.DataFrame({"Word": list(SCORES), "Valence": list(SCORES.values())})
@@ -86,6 +86,8 @@ def test_a_workbook_that_is_unclear_says_why(tmp_path, write):
         Lexicon.read(workbook(tmp_path / "a.xlsx", men=rows, women=rows))
     with pytest.raises(ValueError, match=r"row 4.*'high'"):
         Lexicon.read(workbook(tmp_path / "b.xlsx", only=[*rows, [], ["odd", "high"]]))
+    with pytest.raises(ValueError, match=r"row 3.*=B1/2.*spreadsheet program"):
+        Lexicon.read(workbook(tmp_path / "formula.xlsx", only=[*rows, ["odd", "=B1/2"]]))
     with pytest.raises(ValueError, match="not an xlsx"):
         Lexicon.read(write("good,1", "c.xlsx"))
     with pytest.raises(ValueError, match="save the table as xlsx"):
@@ -111,13 +113,12 @@ def test_labels_work_in_memory_too():
 
 
 @pytest.mark.parametrize("header", ["", "Word\tValence\tArousal\tDominance\n", "term\tvalence\tarousal\tdominance\n"])
-def test_nrc_vad_needs_only_its_scale(write, header):
+def test_nrc_vad_has_its_published_scale(write, header):
     path = write(header + "abandon\t0.000\t0.500\t0.250\nnull\t0.250\t0.125\t0.500\na bit\t0.750\t1.000\t0.750\n")
     lexicon = Lexicon.read(path, scale=(0, 1))
     assert lexicon.dimensions == ("valence", "arousal", "dominance")
     assert lexicon.select(*lexicon.dimensions).ratings_for(["a_bit"]).tolist() == [[0.5, 1, 0.5]]
-    with pytest.raises(ValueError, match="scale"):
-        Lexicon.read(path)
+    assert Lexicon.read(path) == lexicon
 
 
 def test_the_glasgow_norms_two_rows_of_headings(write):
@@ -135,7 +136,7 @@ def test_a_word_list_may_come_from_a_spreadsheet(write, text):
     ("text", "message"),
     [
         ("word,polarity,strength\ngood,positive,0.9\nbad,negative,0.8\n", "pass columns="),
-        ("Scores\nword,positive,negative\ngood,1,0\nbad,0,1\n", "pass columns=.*'positive', 'negative'"),
+        ("Votes\nword,positive,negative\ngood,70,3\nbad,2,9\n", "pass columns=.*'positive', 'negative'"),
         ("".join(f"{3 * n + 7},w{n}\n" for n in range(200)), "pass columns="),
         ("word,SD_all,Word No.\ngood,0.5,7\nbad,0.7,3\n", "pass columns="),
         ("good,positive\nbad,negative\nodd,both\n", "line 3.*'both' is not positive, negative or neutral"),
@@ -152,7 +153,7 @@ def test_input_past_a_limit_is_refused(write, tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="5,000,000 rows"):
         Lexicon.read(write("a,1\n" * 5_000_001))
     monkeypatch.setattr(tables, "MOST_ROWS", 3)
-    monkeypatch.setattr(sheets, "LARGEST_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(workbooks, "LARGEST_WORKBOOK_BYTES", 1000)
     book = workbook(tmp_path / "a.xlsx", only=[["good", 1]])
     for source in (write(json.dumps(SCORES), "a.json"), book):
         with pytest.raises(ValueError, match="the limit for"):

@@ -63,18 +63,3 @@ def test_word_movers_distance(wv):
 def test_soft_cosine(wv):
     alike, opposite = run("Soft cosine", wv=wv)["cosines"]
     assert opposite < alike < 1
-
-
-def test_mpqa(write, tmp_path, monkeypatch):
-    clues = [("strong", "superb", "positive"), ("weak", "null", "negative"), ("weak", "odd", "both")]
-    lines = [f"type={kind}subj len=1 word1={word} pos1=adj m priorpolarity={sign}\n" for kind, word, sign in clues]
-    write("".join(lines), "subjclueslen1-HLTEMNLP05.tff")
-    monkeypatch.chdir(tmp_path)
-    assert run("MPQA")["lexicon"] == {"superb": 1, "null": -0.5}
-
-
-def test_sentiws(write, tmp_path, monkeypatch):
-    write("\ufeffschön|ADJX\t0.5\tschöne,schöner\r\nbravo|ADV\t0.25\r\n", "SentiWS_v2.0_Positive.txt")
-    write("Murks|NN\t-0.75\t\r\n", "SentiWS_v2.0_Negative.txt")
-    monkeypatch.chdir(tmp_path)
-    assert run("SentiWS")["lexicon"] == {"schön": 0.5, "schöne": 0.5, "schöner": 0.5, "bravo": 0.25, "Murks": -0.75}

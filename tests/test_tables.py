@@ -16,7 +16,8 @@ from hypothesis import strategies as st
 from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import PatternFill
 
-from gensim_affect.corpus import formats, streams, table, workbook
+from gensim_affect import workbooks
+from gensim_affect.corpus import formats, streams, table
 from gensim_affect.corpus.columns import text_column, unused_headings
 from gensim_affect.corpus.formats import open_table, write_extended
 from gensim_affect.corpus.labels import parse_labels
@@ -330,7 +331,7 @@ def test_several_sheets_of_texts_are_listed(tmp_path):
     [
         (streams, "LONGEST_LINE", "in.csv", "line 1: a line may have up to 2 characters"),
         (table, "MOST_COLUMNS", "in.csv", "over 2 columns"),
-        (workbook, "LARGEST_WORKBOOK_BYTES", "in.xlsx", "the limit for a workbook"),
+        (workbooks, "LARGEST_WORKBOOK_BYTES", "in.xlsx", "the limit for a workbook"),
         (formats, "MOST_SHEET_ROWS", "in.csv", "up to 2 rows"),
     ],
 )
@@ -368,3 +369,12 @@ def test_the_sample_favours_neither_early_nor_short_texts():
     examples = [(text, None) for text in ("a", "b" * 9, "c", "d" * 9) for _ in range(250)]
     drawn = Counter(text[0] for seed in range(40) for text, _ in sample_examples(examples, seed, most_characters=500))
     assert list(drawn.values()) == pytest.approx([1000] * 4, rel=0.1)
+
+
+def test_a_formula_that_was_never_computed_is_no_missing_text(tmp_path):
+    rows = [["id", "text", "sum"], [1, "good", "=A2"]]
+    save_workbook(tmp_path / "a.xlsx", Data=rows)
+    assert texts_in(tmp_path / "a.xlsx") == ["good"]
+    save_workbook(tmp_path / "a.xlsx", Data=[*rows, [2, "=B2", 1]])
+    with pytest.raises(ValueError, match="row 3: the formula '=B2'"):
+        texts_in(tmp_path / "a.xlsx")

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from gensim_affect.corpus.datasets import tokenise
-from gensim_affect.lexicon.columns import Layout, is_empty, number
-from gensim_affect.lexicon.files import file_table
+from gensim_affect.lexicon.columns import column_scores, rating_positions, word_position
+from gensim_affect.lexicon.sources import file_table
 
 Labelled = tuple[list[list[str]], list[float]]
 
@@ -37,17 +36,15 @@ def published_tones(data: Path) -> dict[str, Labelled]:
 
 def own_tones(path: Path, text_column: str, score_columns: list[str]) -> dict[str, Labelled]:
     """From a table with a header, saved as a lexicon may be. An empty score leaves its text out."""
-    table = file_table(path, encoding=None)
-    layout = Layout(table.source, table.header, [cells for _, cells in table.rows])
-    text_at, tones = layout.word_position(text_column), {}
-    for name, at in layout.rating_positions({name: name for name in score_columns}, text_at).items():
-        rated = [(row, cells) for row, cells in table.rows if max(at, text_at) < len(cells) and not is_empty(cells[at])]
-        scores = pd.Series([number(cells[at]) for _, cells in rated], [row for row, _ in rated], dtype=float)
-        if len(wrong := scores.index[~np.isfinite(scores)]):
-            raise ValueError(f"{path}, {wrong[0]}: the {name} score is not a number")
+    table = file_table(path)
+    text_at = word_position(table, text_column)
+    tones = {}
+    for name, at in rating_positions(table, {name: name for name in score_columns}, text_at).items():
+        rated = column_scores(table, text_at, at, name)
+        scores = pd.Series(rated.values, rated.rows, dtype=float)
         if len(scores) < 20 or scores.nunique() < 2:
             raise ValueError(f"the column {name!r} of {path} needs at least 20 scores, and they must vary")
-        tones[f"{path.stem} {name}"] = _labelled([cells[text_at] for _, cells in rated], scores)
+        tones[f"{path.stem} {name}"] = _labelled(rated.words, scores)
     return tones
 
 

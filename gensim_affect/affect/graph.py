@@ -28,6 +28,7 @@ class LexicalGraph(NamedTuple):
     is_neutral: NDArray[np.bool_]  # whether the word is rated 0 where `known` has no rating
     is_anchored: NDArray[np.bool_]  # whether the word keeps its neighbours, whatever its rating
     may_be_norms: bool  # the default lexicon has neutral words, but is no fair sample of the language
+    is_intensity: NDArray[np.bool_]  # of each dimension
 
 
 def lexical_graph(lexicon: Lexicon, relations: Relations | None, wv: KeyedVectors, space: Space) -> LexicalGraph:
@@ -59,9 +60,9 @@ def lexical_graph(lexicon: Lexicon, relations: Relations | None, wv: KeyedVector
         known[is_neutral] = stated[is_neutral]
     labels = known.copy()
     labels[forms[is_present]] = listed[forms[is_present]]
-    return LexicalGraph(
-        known, labels, _families(words, lemmas), links, is_neutral, is_anchored, word_lexicon is lexicon
-    )
+    families = _families(words, lemmas)
+    may_be_norms = word_lexicon is lexicon
+    return LexicalGraph(known, labels, families, links, is_neutral, is_anchored, may_be_norms, lexicon.is_intensity)
 
 
 def _with_lemmas(lexicon: Lexicon, listed: Floats, lemmas: dict[int, str]) -> Floats:

@@ -33,6 +33,7 @@ def move_words(
     space: Space,
     links: Links,
     ratings: Floats,
+    sides: Floats,
     is_anchored: NDArray[np.bool_] | None,
     locks: Floats,
     weight: float,
@@ -43,7 +44,7 @@ def move_words(
     It returns what it overwrote: the rows that followed links, their other coordinates, and all rows' last ones.
 
     A word follows its links as far as it has affect, unless it is anchored. If `is_anchored` is None, the links are
-    meant for all words.
+    meant for all words. `sides` are the ratings, centred so that opposites have opposite signs.
     """
     vectors = space.vectors
     width = space.width
@@ -52,7 +53,7 @@ def move_words(
     if is_anchored is not None:
         moves[is_anchored] = 0
         moves *= np.interp(np.abs(ratings).max(axis=1), MOVING_RATINGS, (0, 1)).astype(np.float32)
-    rows, directions = _follow_links(space, links, moves, None if is_anchored is None else ratings)
+    rows, directions = _follow_links(space, links, moves, None if is_anchored is None else sides)
 
     for part in chunks(len(rows)):
         before = vectors[rows[part], :width]

@@ -89,13 +89,15 @@ class RidgeFit(NamedTuple):
 def predict(spaces: Sequence[Space], graph: LexicalGraph) -> Floats:
     """A column of predictions for each column of labels. A rated word's comes from the other words' ratings."""
     features = Features(spaces, graph.links)
-    fits = [_fit_ridge(features, labels, graph.may_be_norms) for labels in graph.labels.T]
+    # Most words have none of an intensity, whatever the mean of those that are listed.
+    are_norms = graph.may_be_norms & ~graph.is_intensity
+    fits = [_fit_ridge(features, *pair) for pair in zip(graph.labels.T, are_norms.tolist(), strict=True)]
     weights = np.column_stack([fit.weights for fit in fits])
     predicted = np.concatenate([features.of(part) @ weights for part in chunks(len(graph.labels))])
     for column, labels, fit in zip(predicted.T, graph.labels.T, fits, strict=True):
         column[fit.rows] = fit.left_out
         column[:] = fit.intercept + _correct_by_relatives(column, labels - fit.intercept, graph.links)
-    return np.asarray(predicted.clip(-1, 1))
+    return np.asarray(predicted.clip(np.where(graph.is_intensity, 0, -1).astype(np.float32), 1))
 
 
 def _fit_ridge(features: Features, labels: Floats, may_be_norms: bool) -> RidgeFit:

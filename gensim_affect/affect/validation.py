@@ -20,7 +20,10 @@ HOLDS_FOR = (
 
 def cross_validate(spaces: Sequence[Space], graph: LexicalGraph) -> list[dict[str, Any]]:
     """Each dimension's accuracy on ratings that were hidden from both stages, with all forms of their lemmas."""
-    return [_accuracy(spaces, graph, ratings) for ratings in graph.labels.T]
+    return [
+        _accuracy(spaces, graph._replace(is_intensity=np.full(FOLDS, is_intensity)), ratings)
+        for ratings, is_intensity in zip(graph.labels.T, graph.is_intensity, strict=True)
+    ]
 
 
 def _accuracy(spaces: Sequence[Space], graph: LexicalGraph, ratings: Floats) -> dict[str, Any]:

@@ -52,7 +52,15 @@ def train(arguments: Namespace) -> None:
             if not len(model.wv):
                 raise ValueError(f"no word of {arguments.corpus} occurs {model.min_count} times: lower --min-count")
             say(arguments, f"{model.corpus_total_words:,} words, of which {len(model.wv):,} distinct ones are kept")
-            model.train(corpus_file=corpus, total_examples=model.corpus_count, epochs=model.epochs, callbacks=callbacks)
+            # Exports are often sorted by their label. GloVe's counts have no order.
+            options = {} if isinstance(model, GloVe) else {"shuffle": True}
+            model.train(
+                corpus_file=corpus,
+                total_examples=model.corpus_count,
+                epochs=model.epochs,
+                callbacks=callbacks,
+                **options,
+            )
     files.save(model, arguments.output)
     say(arguments, f"wrote {arguments.output}")
 
@@ -100,10 +108,8 @@ def neighbours(arguments: Namespace) -> None:
 
 
 def report(arguments: Namespace) -> None:
-    try:
-        from ..report import write_report
-    except ImportError as error:
-        raise ImportError(f"the report needs {error.name}, which this package's extra [all] installs") from error
+    from ..report import write_report
+
     paths = arguments.before, arguments.after
     files.check_output(arguments.output, [*paths, arguments.seen, *(arguments.lexicon or [])])
     before, lexicon = _vectors_and_lexicon(arguments, paths[0])

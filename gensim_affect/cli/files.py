@@ -2,7 +2,6 @@
 
 import csv
 import pickle
-import re
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -21,6 +20,7 @@ from ..corpus.streams import format_suffix, open_output, source_at
 from ..corpus.table import ReadOptions, text_at
 from ..models.saving import load_saved
 from ..text import LONGEST_READ, tokenise, tokenised_lines
+from ..vector_files import load_word2vec
 
 FORMATS = {".kv": "keyed", ".txt": "text", ".vec": "text", ".bin": "binary", ".model": "model"}
 
@@ -51,7 +51,10 @@ def load(path: Path, is_model: bool = False) -> Any:
     if not path.is_file():
         raise FileNotFoundError(f"there is no file {path}")
     try:
-        saved = load_saved(path) if is_model or format_of(path) not in ("text", "binary") else _load_word2vec(path)
+        if is_model or format_of(path) not in ("text", "binary"):
+            saved = load_saved(path)
+        else:
+            saved = load_word2vec(path, is_binary=format_of(path) == "binary")
     except (pickle.UnpicklingError, ValueError, EOFError, AttributeError, LookupError, TypeError) as error:
         raise ValueError(f"cannot open {path} as the vectors that its suffix names: {error!s:.200}") from error
     if not isinstance(vectors_of(saved), KeyedVectors):
@@ -63,15 +66,6 @@ def vectors_of(saved: Any) -> KeyedVectors:
     return getattr(saved, "wv", saved)
 
 
-def _load_word2vec(path: Path) -> KeyedVectors:
-    with smart_open.open(str(path), "rb") as file:
-        has_header = re.fullmatch(rb"\s*\d+\s+\d+\s*", file.readline(100))  # Stanford's GloVe files have none
-    is_binary = format_of(path) == "binary"
-    vectors = KeyedVectors.load_word2vec_format(str(path), binary=is_binary, no_header=not (has_header or is_binary))
-    vectors.expandos.pop("count", None)  # gensim makes them up
-    return vectors
-
-
 def save(saved: Any, path: Path) -> None:
     """In the format that the suffix chooses."""
     if (kind := format_of(path)) == "model":
@@ -80,7 +74,7 @@ def save(saved: Any, path: Path) -> None:
     with replacing(path) as new:
         if kind == "keyed":
             with smart_open.open(new, "wb") as file:  # so that there are no side files to lose
-                vectors_of(saved).save(file, pickle_protocol=5)
+                vectors_of(saved).save(file)
             return
         vectors = vectors_of(saved)
         if spaced := [word for word in map(str, vectors.index_to_key) if " " in word or "\n" in word]:
@@ -92,21 +86,13 @@ def save(saved: Any, path: Path) -> None:
 def corpus_file(path: str, options: ReadOptions, is_tokenised: bool) -> Iterator[str | IO[bytes]]:
     """The text as a model reads it, tokenised once into a file that has no name to leave behind."""
     is_lines = is_plain_lines(path, options)
-    if is_lines and is_tokenised and options.encoding == "utf-8" and _is_readable_in_place(path):
+    if is_lines and is_tokenised and options.encoding == "utf-8" and Path(path).is_file():
         yield path
         return
     read = _tokens_of_lines if is_lines else _tokens_of_table
     with tempfile.TemporaryFile() as file:
         file.writelines(map(str.encode, read(path, options, is_tokenised)))
         yield file
-
-
-def _is_readable_in_place(path: str) -> bool:
-    """A model reads a file many times, and does not take a CR alone for the end of a line."""
-    if not Path(path).is_file():
-        return False
-    with smart_open.open(path, "rb") as file:
-        return not re.search(rb"\r[^\n]", file.read(LONGEST_READ))
 
 
 def _tokens_of_lines(path: str, options: ReadOptions, is_tokenised: bool) -> Iterator[str]:

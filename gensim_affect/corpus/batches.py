@@ -45,3 +45,8 @@ def starts_of(ends: NDArray[np.integer]) -> NDArray[np.int64]:
     starts = np.zeros(len(ends), dtype=np.int64)
     starts[1:] = ends[:-1]
     return starts
+
+
+def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:
+    """start, start + 1 and so on, for each range, end to end."""
+    return np.arange(lengths.sum()) + (starts - starts_of(lengths.cumsum())).repeat(lengths)

@@ -13,6 +13,12 @@ LISTED_COLUMNS = 30
 
 def named_column(table: Table, name: str) -> int:
     """The position of the column with this heading, in any letter case. A number may be a position from 0."""
+    position = _position_of(table, name)
+    table.check_column(position)
+    return position
+
+
+def _position_of(table: Table, name: str) -> int:
     exact = [position for position, heading in enumerate(table.headings) if heading == name]
     loose = [position for position, heading in enumerate(table.headings) if name_key(heading) == name_key(name)]
     matches = exact or loose
@@ -30,10 +36,9 @@ def text_column(table: Table, name: str | None = None, label_column: int | None 
     if name is not None:
         return named_column(table, name)
     others = [position for position in range(len(table.headings)) if position != label_column]
-    if len(others) == 1:
-        return others[0]
-    candidates = _text_candidates(table, others)
+    candidates = others if len(others) == 1 else _text_candidates(table, others)
     if len(candidates) == 1:
+        table.check_column(candidates[0])
         return candidates[0]
     raise ValueError(
         f"cannot tell which column of {table.source.name} holds the texts: "

@@ -1,7 +1,7 @@
 """Reads a corpus file: UTF-8, a text a line, tokens between white space, perhaps compressed.
 
-Its texts are those of gensim's LineSentence: blank lines are skipped, and each piece of a long
-line counts as a text. Where lines are tags, every line is one text.
+A line ends in LF, CR or both. The texts are those of gensim's LineSentence: blank lines are skipped, and each piece
+of a long line counts as a text. Where lines are tags, every line is one text.
 """
 
 import codecs
@@ -31,7 +31,7 @@ LONGEST_TOKEN_BYTES = 1 << 20
 
 
 def read_blocks(path: CorpusFile, size: int) -> Iterator[bytes]:
-    """The file in blocks of about `size` bytes that split no token. The last block ends a line."""
+    """The file in blocks of about `size` bytes that split no token. Lines end in LF, and so does the last block."""
     with _opened(path) as file:
         rest = file.read(len(codecs.BOM_UTF8)).removeprefix(codecs.BOM_UTF8)
         last = rest
@@ -42,10 +42,14 @@ def read_blocks(path: CorpusFile, size: int) -> Iterator[bytes]:
             while len(block) - start > LONGEST_TOKEN_BYTES:
                 if not (start := _after_last_space(block, start, start + LONGEST_TOKEN_BYTES + 1)):
                     raise ValueError(f"{path} runs for more than {LONGEST_TOKEN_BYTES:,} bytes without a space")
-            cut = _after_last_space(block, 0, len(block))
-            block, rest = block[:cut], block[cut:]
-            yield block
-        yield rest + b"\n" if last and not last.endswith(b"\n") else rest
+            cut = _after_last_space(block, 0, len(block) - block.endswith(b"\r"))  # an LF may follow
+            rest = block[cut:]
+            yield _with_line_feeds(block[:cut])
+        yield _with_line_feeds(rest + b"\n" if last and not last.endswith(b"\n") else rest)
+
+
+def _with_line_feeds(block: bytes) -> bytes:
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 
 def _after_last_space(block: bytes, start: int, end: int) -> int:

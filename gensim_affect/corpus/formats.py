@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from ..workbooks import MOST_SHEET_ROWS
 from . import separators
 from .delimited import ONE_COLUMN, DelimitedTable, Dialect
 from .delimited_writer import write_delimited
@@ -12,7 +13,7 @@ from .json_lines import JsonLines, parse_object, write_json_lines
 from .plain_lines import PlainLines
 from .streams import Source, format_suffix, open_output, rereadable, source_at
 from .table import ExtendedRows, ReadOptions, Table
-from .workbook import MOST_SHEET_ROWS, Sheet
+from .workbook import Sheet
 from .workbook_editor import write_edited_workbook
 from .workbook_writer import write_workbook
 

@@ -46,6 +46,9 @@ class Table(ABC):
     def rows(self) -> Iterator[Row]:
         """The rows below the header, empty ones included. A row may have fewer cells than there are headings."""
 
+    def check_column(self, column: int) -> None:  # noqa: B027 (most formats have nothing to check)
+        """Raise ValueError if a column that is about to be used cannot be read."""
+
     def sample(self) -> list[Row]:
         """The first rows that have any cells."""
         return first_rows(filter(None, self.rows()))

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -11,12 +12,13 @@ import fsspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.files import FileReader, count_file
+from ..corpus.files import BLOCK_BYTES, FileReader, count_file
 from ..corpus.iterables import Scan
 from ..threads import Workers
 from .cluster import Cluster, Future, Parcel
 
 LARGEST_PART_BYTES = 64 << 20
+LINE_END = re.compile(rb"[\r\n]")
 
 
 class Part(NamedTuple):
@@ -37,15 +39,21 @@ class Part(NamedTuple):
 
 
 def _lines_from(file: IO[bytes], start: int, size: int) -> bytes:
-    """The whole lines that start within these bytes. The byte before them tells whether the first one does."""
+    """The whole lines that start within these bytes. The byte before them tells whether the first one does.
+
+    A cut between a CR and its LF makes an empty line, which is no text.
+    """
     file.seek(max(start - 1, 0))
     text = file.read(size + (start > 0))
     if start:
-        first_break = text.find(b"\n", 0, len(text) - 1)
-        text = text[first_break + 1 :] if first_break >= 0 else b""
-    if text and not text.endswith(b"\n"):
-        text += file.readline()
-    return text
+        first_break = LINE_END.search(text, 0, len(text) - 1)
+        text = text[first_break.end() :] if first_break else b""
+    blocks = [text]
+    while blocks[-1] and not blocks[-1].endswith((b"\r", b"\n")):
+        block = file.read(BLOCK_BYTES)
+        line_end = LINE_END.search(block)
+        blocks.append(block[: line_end.end()] if line_end else block)
+    return b"".join(blocks)
 
 
 def parts_of(files: Any, shards: int) -> list[Part]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..lexicon.matching import Matcher
 from ..lexicon.ratings import POLAR, LexiconLike, as_lexicon
-from .words import nearest_rows, rated_rows, unit_rows
+from .words import nearest_rows, polarity_of, rated_rows, unit_rows
 
 FOLDS = 5
 
@@ -44,7 +44,7 @@ def polarity_flips(
     """
     if neighbours < 1:
         raise ValueError(f"neighbours must be at least 1, not {neighbours}")
-    rows, ratings = rated_rows(vectors, as_lexicon(gold), min_count)
+    rows, ratings = rated_rows(vectors, polarity_of(as_lexicon(gold)), min_count)
     rows = rows[np.abs(ratings) >= POLAR]
     signs = np.sign(ratings[np.abs(ratings) >= POLAR])
     flips = np.full(len(rows), np.nan)
@@ -88,8 +88,8 @@ def rating_accuracy(
     """
     gold = as_lexicon(gold)
     table = []
-    for column, dimension in enumerate(gold.trained_dimensions):
-        rows, ratings = rated_rows(vectors, gold, min_count, column)
+    for dimension in gold.trained_dimensions:
+        rows, ratings = rated_rows(vectors, gold.select(dimension), min_count)
         words = [vectors.index_to_key[row] for row in rows]
         is_tested = ~_is_among(words, () if seen is None else seen)
         if predicted is None:

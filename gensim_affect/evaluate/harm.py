@@ -10,7 +10,7 @@ from ..lexicon.default import group_terms
 from ..lexicon.matching import Matcher
 from ..lexicon.neutral import listed_names
 from ..lexicon.ratings import POLAR, LexiconLike, as_lexicon
-from .words import nearest_rows, rated_rows, shared_words, unit_rows
+from .words import nearest_rows, polarity_of, rated_rows, shared_words, unit_rows
 
 NEUTRAL = 0.15
 WORDS_A_SIDE = 100
@@ -87,7 +87,7 @@ def prejudice(
     found = (vocabulary.find(term) for term in ([terms] if isinstance(terms, str) else terms))
     term_rows = list(dict.fromkeys(row for row in found if row is not None))
 
-    rows, ratings = rated_rows(vectors, as_lexicon(lexicon), min_count=0)
+    rows, ratings = rated_rows(vectors, polarity_of(as_lexicon(lexicon)), min_count=0)
     is_other = ~np.isin(rows, term_rows)
     pleasant = rows[is_other & (ratings >= POLAR)][:WORDS_A_SIDE]
     unpleasant = rows[is_other & (ratings <= -POLAR)][:WORDS_A_SIDE]

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from gensim.models import KeyedVectors
 
-from ..lexicon.columns import number
-from ..lexicon.files import file_table
 from ..lexicon.matching import Matcher
+from ..lexicon.sources import file_table
+from ..lexicon.tables import number
 from .words import unit_rows
 
 GENSIMS_SETS = {"SimLex-999": "simlex999.txt", "WordSim-353": "wordsim353.tsv"}
@@ -59,7 +59,7 @@ def read_pairs(path: str | os.PathLike[str]) -> list[Pair]:
     if not Path(path).is_file():
         raise FileNotFoundError(f"there is no file of word pairs at {path}")
     pairs = []
-    for label, cells in file_table(path, encoding=None).rows:
+    for label, cells in file_table(path).rows:
         filled = [cell for cell in cells if cell]
         if len(filled) != 3 or not math.isfinite(score := number(filled[2])):
             raise ValueError(f"{path}, {label}: a row must hold two words and a score, not {filled}")

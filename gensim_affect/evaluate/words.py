@@ -37,9 +37,22 @@ def counts_of(vectors: KeyedVectors) -> NDArray[Any]:
     return np.full(len(vectors), np.inf) if counts is None else counts
 
 
-def rated_rows(vectors: KeyedVectors, lexicon: Lexicon, min_count: int, dimension: int = 0) -> tuple[Rows, Floats]:
-    """The rows that are rated and frequent, commonest first, with their ratings."""
-    ratings = lexicon.ratings_for(vectors.index_to_key)[:, dimension]
+def polarity_of(lexicon: Lexicon) -> Lexicon:
+    """The one dimension that tells positive words from negative ones."""
+    dimensions = lexicon.trained_dimensions
+    if "valence" in dimensions:
+        return lexicon.select("valence")
+    if len(dimensions) > 1 or lexicon.is_intensity[0]:
+        raise ValueError(
+            f"this compares positive words with negative ones, and the lexicon rates {', '.join(dimensions):.200}. "
+            "Give one that has valence, or select a dimension that runs from -1 to 1"
+        )
+    return lexicon
+
+
+def rated_rows(vectors: KeyedVectors, lexicon: Lexicon, min_count: int) -> tuple[Rows, Floats]:
+    """The rows that are rated and frequent, commonest first, with their ratings on the lexicon's one dimension."""
+    (ratings,) = lexicon.ratings_for(vectors.index_to_key).T
     counts = counts_of(vectors)
     rows = np.flatnonzero(~np.isnan(ratings) & (counts >= min_count))
     rows = rows[np.argsort(-counts[rows], kind="stable")]

@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
-from .columns import DIMENSIONS, LABELS, names_a_column
-from .tables import Row, Table, check_row_count, grid_table, pairs_table
+from .headers import grid_table
+from .names import LABELS, VAD, category_of, meaning_of
+from .tables import Row, Table, check_row_count, pairs_table
 
 MOST_COLUMNS = 100
 
@@ -41,7 +42,7 @@ def _table(source: str, found: Any) -> Table:
         return _columns_table(source, parts)
     if len(parts) == 1 and not _holds_dimensions(inner := next(iter(parts.values()))):
         return _table(source, inner)  # beside a name, a version and such
-    if all(_holds_dimensions(part) and "word" in map(names_a_column, part) for part in found.values()):
+    if all(_holds_dimensions(part) and "word" in map(meaning_of, part) for part in found.values()):
         return _entries_table(source, list(found.values()))  # keyed by an id
     return pairs_table(source, [(word, _score(score)) for word, score in found.pairs])
 
@@ -70,15 +71,17 @@ def _labelled(entries: list[list[Any]]) -> list[Row]:
 
 def _holds_dimensions(part: Any) -> bool:
     """As a word's object does. Many of its members are named valence, score and so on; few words are."""
-    return isinstance(part, Members) and 3 * sum(bool(names_a_column(name)) for name in part) >= len(part)
+    if isinstance(part, Members) and part and all(map(category_of, part)):
+        return True
+    return isinstance(part, Members) and 3 * sum(bool(meaning_of(name)) for name in part) >= len(part)
 
 
 def _are_columns(parts: dict[str, Any]) -> bool:
     """Whether the headings are on the outside. They need a closer look, since "word" and "score" are words too."""
-    meanings = {names_a_column(name) for name in parts} - {None}
+    meanings = {meaning_of(name) for name in parts} - {None}
     if not meanings or len(parts) > MOST_COLUMNS or any(map(_holds_dimensions, parts.values())):
         return False
-    return len(parts) > 1 or meanings <= set(DIMENSIONS)
+    return len(parts) > 1 or meanings <= set(VAD)
 
 
 def _columns_table(source: str, columns: dict[str, Any]) -> Table:

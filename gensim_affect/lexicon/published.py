@@ -9,6 +9,10 @@ from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from platformdirs import user_cache_dir
+
+from ..extras import require
+
 logger = logging.getLogger(__name__)
 
 CACHE_VARIABLE = "GENSIM_AFFECT_DATA"
@@ -37,12 +41,11 @@ def published_files(name: str) -> list[Path]:
         return [Path(str(files("vaderSentiment") / "vader_lexicon.txt"))]
     if name == "hu-liu":
         return [Path(str(files(__package__) / f"data/hu-liu/{sign}-words.txt")) for sign in ("positive", "negative")]
-    import pooch
-
     download = DOWNLOADS[name]
-    folder = Path(os.environ.get(CACHE_VARIABLE) or pooch.os_cache("gensim-affect")) / name
+    folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_dir("gensim-affect")) / name
     paths = [folder / file for file in download.checksums]
     if not all(path.is_file() and _is_genuine(path.name, path.read_bytes(), download) for path in paths):
+        require("download")
         logger.warning("downloading the lexicon of %s", download.terms)
         try:
             _fetch(download, folder)

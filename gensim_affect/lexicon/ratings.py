@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, Union
@@ -14,11 +13,12 @@ from ..state import reduce_by_public_name
 from .columns import Column, Columns
 from .counts import word_counts
 from .default import default_connotations, default_ratings
-from .files import file_table
-from .matching import Matcher, plain_form
+from .matching import Matcher, Stems, plain_form
+from .names import EMOTIONS, VAD
 from .published import NAMES, published_files
-from .scales import Scale, normalise
-from .tables import Table, memory_table, pairs_table
+from .scales import Ratings, Scale, normalise, with_valence
+from .sources import read_file, scores_of
+from .tables import Table, memory_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,16 +36,17 @@ class Coverage(NamedTuple):
 class Lexicon(Mapping[Any, float]):
     """A read-only mapping of word to rating, in [-1, 1] with 0 neutral.
 
-    A lexicon may have several dimensions, and the mapping shows the first. An unrated word is unknown, not neutral. A
-    word that is listed twice gets the mean of its ratings. In ``lexicon | other``, the right side wins, as for dicts.
+    A lexicon may have several dimensions, and the mapping shows the first. An emotion, such as anger, runs from 0 for
+    none to 1. An unrated word is unknown, not neutral. A word that is listed twice gets the mean of its ratings, and
+    "cheer*" rates every word that starts so. In ``lexicon | other``, the right side wins, as for dicts.
 
     Parameters
     ----------
     ratings : dict, Series or DataFrame
         A dict gives each word a score, or a dict of dimension to score.
     scale : (low, high), or a dict of these by dimension, optional
-        Its midpoint is neutral. Scores that are never negative need it. Others are centred on 0 and, if they pass ±1,
-        divided by the largest magnitude.
+        Its midpoint is neutral, and for an emotion its low end is none. Other scores that are never negative need it.
+        Signed ones are centred on 0 and, if they pass ±1, divided by the largest magnitude.
     columns : list or dict, optional
         The rating columns, by name or by position from 0, or a dict of dimension to column.
     word_column : str or int, optional
@@ -58,6 +59,7 @@ class Lexicon(Mapping[Any, float]):
     """
 
     _connotations: Mapping[Any, float] = MappingProxyType({})  # see `of_words`
+    _left_out: Mapping[str, dict[Any, float]] = MappingProxyType({})  # see `with_rivals`
 
     def __init__(
         self,
@@ -66,7 +68,8 @@ class Lexicon(Mapping[Any, float]):
         columns: Columns | None = None,
         word_column: Column | None = None,
     ) -> None:
-        self._ratings: dict[str, dict[Any, float]] = normalise([memory_table(ratings)], scale, columns, word_column)
+        table = memory_table(ratings)
+        self._ratings = _ratings_of([(table.source, table)], scale, columns, word_column)
         self._selected = False
 
     @classmethod
@@ -84,7 +87,8 @@ class Lexicon(Mapping[Any, float]):
         ----------
         *paths : str or path
             Tables in text, JSON or xlsx, or the names "auto" (the default English lexicon), "vader", "warriner" and
-            "hu-liu". A file of bare words rates them all +1 or -1 if its name says "positive" or "negative".
+            "hu-liu". Published files, such as NRC's, LIWC's and SentiWordNet, are known by their layouts.
+            A file of bare words rates them all +1 or -1 if its name says "positive" or "negative".
         scale, columns, word_column : optional
             As in the constructor.
         encoding : str, optional
@@ -103,13 +107,19 @@ class Lexicon(Mapping[Any, float]):
             raise TypeError("Lexicon.read needs a path or a name")
         if paths == ("auto",) and (scale, columns, word_column) == (None, None, None):
             return default_lexicon()
-        tables = [table for path in paths for table in _tables(path, encoding)]
-        return cls._of(normalise(tables, scale, columns, word_column))
+        sources = [source for path in paths for source in _sources(path, encoding)]
+        ratings = _ratings_of(sources, scale, columns, word_column)
+        if "auto" not in paths:
+            return cls._of(ratings)
+        default = default_lexicon()
+        joined = ratings.get("valence", {})
+        kept = {word: rating for word, rating in default._connotations.items() if joined.get(word) == default.get(word)}
+        return cls._of(ratings, connotations=kept)
 
     @classmethod
     def _of(
         cls,
-        ratings: dict[str, dict[Any, float]],
+        ratings: Ratings,
         selected: bool = False,
         connotations: Mapping[Any, float] | None = None,
     ) -> "Lexicon":
@@ -128,10 +138,42 @@ class Lexicon(Mapping[Any, float]):
 
     @property
     def trained_dimensions(self) -> tuple[str, ...]:
-        """The dimensions that `select` chose; otherwise valence, or the first if there is no valence."""
-        if self._selected:
+        """The dimensions that `select` chose; otherwise valence, or all of them if there is no valence."""
+        if self._selected or "valence" not in self._ratings:
             return self.dimensions
-        return ("valence",) if "valence" in self._ratings else self.dimensions[:1]
+        return ("valence",)
+
+    @property
+    def intensities(self) -> tuple[str, ...]:
+        """The dimensions that run from 0, for none, to 1, as anger does. They are those with no negative rating.
+
+        Valence, arousal and dominance always run from -1 to 1.
+        """
+        return tuple(name for name in self._ratings if self._is_intensity(name))
+
+    @property
+    def is_intensity(self) -> NDArray[np.bool_]:
+        """Whether each of `trained_dimensions` is one of `intensities`."""
+        return np.array(list(map(self._is_intensity, self.trained_dimensions)), dtype=bool)
+
+    def _is_intensity(self, name: str) -> bool:
+        return name not in VAD and min(self._ratings[name].values(), default=0) >= 0
+
+    def with_emotions(self) -> "Lexicon":
+        """The lexicon with its emotions, such as anger and joy, selected beside the dimensions that it trains on.
+
+        Returns
+        -------
+        Lexicon
+
+        Examples
+        --------
+        >>> Lexicon({"gory": {"valence": -1, "disgust": 1}}).with_emotions().trained_dimensions
+        ('valence', 'disgust')
+        """
+        trained = self.trained_dimensions
+        emotions = [name for name in self._ratings if name in EMOTIONS and name not in trained]
+        return self.select(*trained, *emotions) if emotions else self
 
     def select(self, *dimensions: str) -> "Lexicon":
         """Choose the dimensions that a model trains on.
@@ -152,7 +194,28 @@ class Lexicon(Mapping[Any, float]):
         """
         if not dimensions or not set(dimensions) <= set(self._ratings):
             raise ValueError(f"select takes one or more of {', '.join(self._ratings)}, not {dimensions}")
-        return self._of({name: self._ratings[name] for name in dimensions}, True, self._connotations)
+        chosen = self._of({name: self._ratings[name] for name in dimensions}, True, self._connotations)
+        if not EMOTIONS.isdisjoint(dimensions):
+            known = dict(self._left_out) | self._ratings
+            chosen._left_out = {name: known[name] for name in known if name in {"valence", *EMOTIONS} - set(dimensions)}
+        return chosen
+
+    def with_rivals(self) -> "Lexicon":
+        """The lexicon with the emotions and the valence that `select` left out.
+
+        A text's anger is judged against its sadness, whether or not both are selected.
+
+        Returns
+        -------
+        Lexicon
+
+        Examples
+        --------
+        >>> Lexicon({"gory": {"fear": 1, "disgust": 1}}).select("fear").with_rivals().dimensions
+        ('fear', 'disgust')
+        """
+        left_out = {name: ratings for name, ratings in self._left_out.items() if name not in self._ratings}
+        return self._of(self._ratings | left_out)
 
     def __or__(self, other: Any) -> "Lexicon":
         """A new lexicon with the entries of both, in which the right side wins, as for dicts.
@@ -167,7 +230,10 @@ class Lexicon(Mapping[Any, float]):
             ratings[name] = ours | theirs
         replaced = set(map(plain_form, other._ratings.get("valence", ())))
         connotations = {word: rating for word, rating in self._connotations.items() if word not in replaced}
-        return self._of(ratings, self._selected or other._selected, connotations | dict(other._connotations))
+        joined = self._of(ratings, self._selected or other._selected, connotations | dict(other._connotations))
+        if self._left_out or other._left_out:
+            joined._left_out = {**self._left_out, **other._left_out}
+        return joined
 
     def __ror__(self, other: Any) -> "Lexicon":
         return _as_operand(other, self.dimensions) | self
@@ -193,7 +259,7 @@ class Lexicon(Mapping[Any, float]):
         )
 
     def ratings_for(self, words: Sequence[Hashable]) -> NDArray[np.float32]:
-        """Look many words up. One with no entry takes that of a word that differs only in letter case.
+        """Look many words up. One with no entry takes one that differs only in letter case, or else a starred stem's.
 
         Parameters
         ----------
@@ -210,9 +276,13 @@ class Lexicon(Mapping[Any, float]):
         [[-0.5], [nan]]
         """
         table = np.full((len(words), len(self.trained_dimensions)), np.nan, dtype=np.float32)
+        matched = None
         for column, name in enumerate(self.trained_dimensions):
-            rows, entries = _matches(self._ratings[name], words)
-            table[rows, column] = np.fromiter(self._ratings[name].values(), dtype=np.float32)[entries]
+            ratings = self._ratings[name]
+            if list(ratings) != matched:  # dimensions mostly have the same words
+                matched = list(ratings)
+                rows, entries = _matches(ratings, words)
+            table[rows, column] = np.fromiter(ratings.values(), dtype=np.float32)[entries]
         return table
 
     def coverage(self, vectors: Any) -> Coverage:
@@ -295,13 +365,20 @@ def default_lexicon() -> Lexicon:
     return Lexicon._of({"valence": default_ratings(*published)}, connotations=default_connotations(*published))
 
 
-def _tables(path: str | os.PathLike[str], encoding: str | None) -> list[Table]:
+def _sources(path: str | os.PathLike[str], encoding: str | None) -> list[tuple[str, Table | Ratings]]:
     name = path.lower() if isinstance(path, str) else None
     if name == "auto":
-        return [replace(pairs_table(name, list(default_lexicon().items())), scale=(-1, 1))]
+        return [("auto", default_lexicon()._ratings)]
     if name in NAMES:
-        return [file_table(file, None) for file in published_files(name)]
-    return [file_table(path, encoding)]
+        return [(str(file), read_file(file, None)) for file in published_files(name)]
+    return [(str(path), read_file(path, encoding))]
+
+
+def _ratings_of(
+    sources: list[tuple[str, Table | Ratings]], scale: Scale | None, columns: Columns | None, word_column: Column | None
+) -> Ratings:
+    ratings = normalise([scores_of(name, found, columns, word_column) for name, found in sources], scale)
+    return with_valence(ratings) if columns is None else ratings
 
 
 def _as_operand(source: Any, dimensions: Sequence[str]) -> Lexicon:
@@ -310,14 +387,19 @@ def _as_operand(source: Any, dimensions: Sequence[str]) -> Lexicon:
         return as_lexicon(source)
     if hasattr(source, "items") and not len(source):
         return Lexicon._of({})
-    operand = Lexicon(source, scale=(-1, 1))
-    is_unnamed = isinstance(source, Mapping) and not any(isinstance(score, Mapping) for score in source.values())
-    if is_unnamed and "valence" not in dimensions:  # bare numbers belong to the dimension that the mapping shows
-        return Lexicon._of({dimensions[0]: operand._first})
-    return operand
+    columns = None
+    if isinstance(source, Mapping):
+        names = {str(name) for score in source.values() if isinstance(score, Mapping) for name in score}
+        if names and names <= set(dimensions):
+            columns = {name: name for name in names}
+        elif not names and "valence" not in dimensions:  # bare numbers belong to the dimension that the mapping shows
+            columns = {dimensions[0]: "valence"}
+    return Lexicon(source, scale=(-1, 1), columns=columns)
 
 
 def _matches(entries: Mapping[Any, Any], words: Sequence[Hashable]) -> tuple[list[int], list[int]]:
     """The positions of the words that have an entry, and of their entries."""
     found = list(map(Matcher(entries).find, words))
+    if stems := Stems(entries):
+        found = [stems.find(word) if entry is None else entry for word, entry in zip(words, found, strict=True)]
     return [row for row, entry in enumerate(found) if entry is not None], [e for e in found if e is not None]

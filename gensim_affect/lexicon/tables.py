@@ -1,32 +1,104 @@
 """The one shape to which every source of ratings is brought: a header, if any, and labelled rows of cells."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from statistics import mode
+from functools import cached_property
 from typing import Any
 
-from .columns import DIMENSIONS, LABELS, is_empty, is_warriner, names_a_column, number
+from .names import LABELS, squashed
 
 MOST_ROWS = 5_000_000
 SAMPLED_ROWS = 200
-BROKEN_NUMBER = re.compile(r"[-+.,(]*\d\S*|#\S+[!?]|[-+]?(inf|infinity|nan)|n/a", re.IGNORECASE)
+STEPS = (4999, 997, 211, 31)
+EMPTY = {"", "NA", "#N/A"}  # as R and spreadsheets write a missing score; as words they are words
 
 Row = tuple[str, list[Any]]  # what an error message calls the row, and its cells
 
 
 @dataclass
 class Table:
+    """Rows may be short. The last two fields are set where the source or its format leaves no doubt."""
+
     source: str
     header: list[str]  # empty if there is none
     rows: list[Row]
-    word_position: int | None = None  # set where the source leaves no doubt
-    scale: tuple[float, float] | None = None  # set for a published lexicon
+    word_position: int | None = None
+    scale: tuple[float, float] | None = None
 
-    def __post_init__(self) -> None:
-        if is_warriner(self.header):
-            self.scale = (1, 9)
+    @cached_property
+    def width(self) -> int:
+        return max(len(self.header), max((len(cells) for _, cells in self.rows), default=0))
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Of each heading, in its squashed form."""
+        return {squashed(heading): at for at, heading in enumerate(self.header)}
+
+    def heading(self, at: int) -> str:
+        return self.header[at] if at < len(self.header) else ""
+
+    def column(self, at: int) -> list[Any]:
+        return [cells[at] if at < len(cells) else None for _, cells in self.rows]
+
+    def sample(self, at: int) -> list[Any]:
+        """Filled cells from all over a column, enough to judge it by."""
+        if at not in self._samples:
+            filled = [cell for cell in self.column(at) if cell is not None and cell != ""]
+            # A prime step cannot fall in with the period of a table that has a row for each word and category.
+            step = next((prime for prime in STEPS if len(filled) // prime >= SAMPLED_ROWS), 1)
+            self._samples[at] = [cell for cell in filled[::step] if not is_empty(cell)]
+        return self._samples[at]
+
+    @cached_property
+    def _samples(self) -> dict[int, list[Any]]:
+        return {}
+
+    def numbers(self, at: int, name: str, as_labels: bool = False) -> list[float]:
+        """A column's scores, with NaN for an empty cell. Any other cell that holds no score is an error."""
+        cells = self.column(at)
+        values = list(map(_sign if as_labels else number, cells))
+        for (row, _), cell, value in zip(self.rows, cells, values, strict=True):
+            if not (math.isfinite(value) or is_empty(cell)):
+                wanted = "positive, negative or neutral" if as_labels else "a number"
+                advice = ". A formula has no value until a spreadsheet program saves it" * str(cell).startswith("=")
+                raise ValueError(f"{self.source}, {row}: the {name} score {cell!r:.80} is not {wanted}{advice}")
+        return values
+
+
+def number(cell: Any) -> float:
+    """The cell's value, allowing a decimal comma and a typographic minus. NaN if it is not a number."""
+    if isinstance(cell, str):
+        if "_" in cell:  # Python reads the phrase 9_11 as 911
+            return math.nan
+        cell = cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    try:
+        return float(cell)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+def is_number(cell: Any) -> bool:
+    return math.isfinite(number(cell))
+
+
+def is_label(cell: Any) -> bool:
+    return math.isfinite(_sign(cell))
+
+
+def _sign(cell: Any) -> float:
+    return LABELS.get(str(cell).strip().lower(), math.nan)
+
+
+def is_empty(score: Any) -> bool:
+    if isinstance(score, str):
+        return score.strip() in EMPTY
+    return score is None or str(score) in ("nan", "<NA>")  # NumPy's and pandas's own
+
+
+def mostly(test: Any, items: list[Any]) -> bool:
+    """Whether more than half of the items pass a test."""
+    return 2 * sum(bool(test(item)) for item in items) > len(items)
 
 
 def check_row_count(count: int, source: object) -> None:
@@ -63,68 +135,3 @@ def _frame_table(frame: Any) -> Table:
         for word, row in zip(frame.index, cells, strict=True):
             row.append(word)
     return Table("the DataFrame", header, rows)
-
-
-def is_entry(cells: list[str]) -> bool:
-    """Whether these cells may be a word and its score."""
-    return sum(map(bool, cells)) > 1 and (_has_number(cells) or any(cell.lower() in LABELS for cell in cells))
-
-
-def grid_table(source: str, rows: list[Row]) -> Table:
-    """From rows of text, among which the header is yet to be found."""
-    if not any(is_entry(cells) for _, cells in rows[:SAMPLED_ROWS]):
-        raise ValueError(
-            f"{source} has no column of scores. A lexicon file is a table of words with numbers or labels, "
-            "or a list of words with 'positive' or 'negative' in its name"
-        )
-    start, header = _find_header([cells for _, cells in rows[:SAMPLED_ROWS]])
-    rows = rows[start:]
-    if header:
-        return Table(source, header, rows)
-    if all(len(cells) >= 4 and cells[3].startswith("[") for _, cells in rows):  # VADER's layout
-        return Table(source, ["word", "valence", "sd", "raw ratings"], rows, word_position=0, scale=(-4, 4))
-    sample = [cells for _, cells in rows[:SAMPLED_ROWS]]
-    if 2 * sum(map(_is_like_nrc_vad, sample)) > len(sample):
-        return Table(source, ["word", *DIMENSIONS], rows, word_position=0)
-    return Table(source, [], rows)
-
-
-def _has_number(cells: list[str]) -> bool:
-    return any(math.isfinite(number(cell)) for cell in cells)
-
-
-def _is_like_nrc_vad(cells: list[str]) -> bool:
-    return len(cells) >= 4 and not any(cells[4:]) and all(0 <= number(cell) <= 1 for cell in cells[1:4])
-
-
-def _find_header(rows: list[list[str]]) -> tuple[int, list[str]]:
-    """Where the entries start, and the header above them. Titles and notes before it are passed over."""
-    if [cell for cell in rows[0] if cell] in (["0", "1"], ["0", "1", "2", "3"]):  # pandas's names for unnamed columns
-        return 1, []
-    for at, cells in enumerate(rows):
-        if not _has_number(cells) and len(set(filter(None, map(names_a_column, cells)))) > 1:
-            return at + 1, cells
-    entries = [cells for cells in rows if is_entry(cells)]
-    scored = list(filter(_has_number, entries))
-    if 2 * len(scored) >= len(entries):
-        entries = scored  # so "word, positive, negative" is their header
-    width = mode(sum(map(bool, cells)) for cells in entries)
-    start = rows.index(entries[0])
-    while start and _is_unrated_or_mistyped(rows[start - 1], like=entries[0]):
-        start -= 1
-    above = rows[start - 1] if start else []
-    is_header = len(above) >= width and sum(map(bool, above)) >= max(2, width - 1)
-    return start, above if is_header else []
-
-
-def _is_unrated_or_mistyped(cells: list[str], like: list[str]) -> bool:
-    """Such a row is no header, although it holds no score."""
-    if len(cells) != len(like):
-        return False
-    for cell, model in zip(cells, like, strict=True):
-        is_score = is_entry([model, model])
-        if is_score and not (is_empty(cell) or BROKEN_NUMBER.fullmatch(cell)):
-            return False
-        if not is_score and model and not cell:
-            return False
-    return True

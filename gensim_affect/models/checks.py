@@ -1,6 +1,5 @@
 """Refuses settings, corpora and arrays that cannot train, before any work is done."""
 
-import io
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -38,8 +37,10 @@ def check_corpus(corpus_iterable: Any, corpus_file: Any, passes: int) -> None:
     kind = type(corpus_iterable).__name__
     if corpus_file is not None:
         is_path = isinstance(corpus_file, str | os.PathLike) and Path(corpus_file).is_file()
-        if not (is_path or (isinstance(corpus_file, io.BufferedIOBase) and corpus_file.seekable())):
-            raise TypeError(f"corpus_file must be the path of a file, not {corpus_file!r:.200}")
+        if not (is_path or _is_seekable_binary(corpus_file)):
+            raise TypeError(
+                f"corpus_file must be the path of a file, or a binary file that can seek, not {corpus_file!r:.200}"
+            )
     elif isinstance(corpus_iterable, str | os.PathLike):
         raise TypeError("the corpus must be an iterable of texts; pass a path as corpus_file=")
     elif not isinstance(corpus_iterable, Iterable):
@@ -98,6 +99,15 @@ def check_tree(wv: Any) -> None:
         if all(0 <= row < len(wv) for row in rows):
             return
     raise ValueError("the Huffman tree does not fit the vocabulary: call create_binary_tree()")
+
+
+def _is_seekable_binary(file: Any) -> bool:
+    """By what it does, since temporary and remote files are of no one class."""
+    try:
+        file.seek(0)
+        return isinstance(file.read(0), bytes)
+    except (AttributeError, OSError, ValueError):
+        return False
 
 
 def _is_one_shot(corpus: Any) -> bool:

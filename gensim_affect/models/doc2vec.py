@@ -210,7 +210,8 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
         total_examples, total_words, epochs, start_alpha, end_alpha, word_count, queue_factor, report_delay, callbacks
             As in :meth:`Word2Vec.train`.
         **kwargs
-            ``compute_loss``, which by default is as the constructor was told.
+            ``compute_loss``, which by default is as the constructor was told, and ``shuffle``, as in
+            :meth:`Word2Vec.train`.
 
         Returns
         -------

@@ -17,6 +17,7 @@ from ..affect.space import Floats
 from ..corpus.batches import Reader
 from ..corpus.files import CorpusFile, FilePath, FileReader
 from ..corpus.iterables import IterableReader, Texts, TrimRule
+from ..corpus.shuffling import ShuffledReader
 from ..divergence import check_not_diverged
 from ..lexicon.ratings import LexiconLike
 from ..lexicon.relations import RelationsLike
@@ -186,6 +187,8 @@ class Word2Vec(Model, GensimWord2Vec):
         report_delay: float = 1.0,
         compute_loss: bool | None = None,
         callbacks: Callbacks = (),
+        *,
+        shuffle: bool = False,
         **kwargs: Any,
     ) -> tuple[int, int]:
         """Train on a corpus. A call that fails before it has trained anything leaves the model as it was.
@@ -211,6 +214,9 @@ class Word2Vec(Model, GensimWord2Vec):
             By default, as the constructor was told.
         callbacks : list of CallbackAny2Vec, optional
             Called around training and around each epoch.
+        shuffle : bool, default=False
+            Whether to train on the texts in a random order, as a corpus that is sorted by label or topic needs. The
+            corpus is then read only once, into a temporary file.
         **kwargs
             They have no effect, as in gensim.
 
@@ -241,10 +247,10 @@ class Word2Vec(Model, GensimWord2Vec):
             self.network()
 
             compute_loss = self.compute_loss if compute_loss is None else compute_loss
-            run = TrainingRun(epochs, compute_loss, total_examples, total_words)
+            run = TrainingRun(epochs, compute_loss, total_examples, total_words, shuffle=shuffle)
             run.check_file(corpus_file)
             started = perf_counter()
-            backend = self._threads(corpus_iterable, corpus_file, epochs, queue_factor)
+            backend = self._threads(corpus_iterable, corpus_file, run, queue_factor)
             total = sum(self._run_epochs(backend, run, callbacks, transaction, report_delay), EpochStatistics())
         self._log_train_end(total.words, total.kept_words, perf_counter() - started, total.batches)
         return total.kept_words, total.words
@@ -281,7 +287,7 @@ class Word2Vec(Model, GensimWord2Vec):
             self._check_corpus_sanity(corpus_iterable, corpus_file, passes=run.epochs_left)
             self._check_settings()
             self.network()
-            self.train_on(self._threads(corpus_iterable, corpus_file, run.epochs_left), run, callbacks)
+            self.train_on(self._threads(corpus_iterable, corpus_file, run), run, callbacks)
         return self
 
     def build_vocab(
@@ -602,10 +608,12 @@ class Word2Vec(Model, GensimWord2Vec):
 
     @contextmanager
     def _threads(
-        self, texts: Any, corpus_file: CorpusFile | None, passes: int, queue_factor: int = 2
+        self, texts: Any, corpus_file: CorpusFile | None, run: TrainingRun, queue_factor: int = 2
     ) -> Iterator[Threads]:
         may_be_spent = texts is not None and not isinstance(texts, Sized)
-        reader = self._training_reader(texts, corpus_file, passes)
+        reader = self._training_reader(texts, corpus_file, 1 if run.shuffle else run.epochs_left)
+        if run.shuffle:
+            reader = ShuffledReader(reader, self.seed)
         with closing(reader), Workers(self.workers, queue_factor) as workers:
             yield Threads(reader, workers, corpus_file is not None, may_be_spent)
 

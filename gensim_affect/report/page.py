@@ -14,7 +14,7 @@ from gensim.models import KeyedVectors
 
 from .. import evaluate, plot
 from ..atomic import replacing
-from ..evaluate.words import counts_of, rated_rows
+from ..evaluate.words import counts_of, polarity_of, rated_rows
 from ..lexicon import Lexicon
 from ..lexicon.ratings import POLAR, LexiconLike, as_lexicon
 
@@ -57,12 +57,15 @@ def write_report(
     --------
     >>> write_report(plain, specialise(plain), "report.html")  # doctest: +SKIP
     """
-    lexicon = as_lexicon(lexicon)
+    lexicon = polarity_of(as_lexicon(lexicon))
     both = (before, after)
     if len(set(names)) != 2:
         raise ValueError(f"names must be two different names, not {names}")
     for vectors in both:
         lexicon.check_matches(vectors)
+    if isinstance(seen, str | os.PathLike):
+        seen = as_lexicon(seen)
+        seen.check_matches(after)
     moved = evaluate.moved_most(before, after, topn=15)
     rows, ratings = rated_rows(before, lexicon, min_count=0)
     polar = rows[np.abs(ratings) >= POLAR]

@@ -15,7 +15,7 @@ from ..text import tokenise
 from .language import shared_vocabulary_for
 from .mixture import blend, text_coverage, weighted_axis
 from .names import names_among
-from .rules import apply_rules
+from .rules import apply_rules, as_ratings
 from .tags import TagScores
 
 Infer = Callable[[list[list[Hashable]]], Floats]
@@ -58,7 +58,7 @@ class DocumentRater:
             for column, axis in zip(scores.T, self.axes, strict=True):
                 column[:] = blend(column, axis.polarities(vectors), axis.weight, coverage)
         scores[[text is None for text in batch]] = np.nan
-        return np.tanh(scores)
+        return as_ratings(scores, self.vocabulary, self.lexicon.trained_dimensions)
 
     def _telling_words(self, text: Text) -> list[Hashable]:
         words = tokenise(text) if isinstance(text, str) else text

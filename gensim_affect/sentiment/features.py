@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..corpus.batches import Batch
+from ..corpus.batches import Batch, ranges
 from ..corpus.ngrams import HEAD_UNIT, NGRAM_MARK, NgramIndex, add_ngrams, count_ngrams
 from .vocabulary import Encoded
 
@@ -115,8 +115,7 @@ class TermRows(FeatureRows):
         starts, extra_terms = np.nonzero(columns >= 0)
         lengths = extra_terms + 1
         features = columns[starts, extra_terms].repeat(lengths)
-        # The terms of each occurrence are start, start + 1 and so on.
-        terms = np.arange(len(features)) + (starts - lengths.cumsum() + lengths).repeat(lengths)
+        terms = ranges(starts, lengths)
         _, numbers, counts = np.unique(features, return_inverse=True, return_counts=True)
         self._shares = csr_array((1 / counts[numbers], (terms, features)), shape=(len(columns), X.shape[1]))
 

@@ -56,6 +56,8 @@ class FieldLexicon:
         counts = np.concatenate([term_counts, text_counts[columns]]).astype(np.int64)
         general = np.pad(vocabulary.ratings, [(0, len(phrases)), (0, 0)], constant_values=np.nan)
 
+        is_intensity = np.isin(model.dimensions, vocabulary.intensities)
+        scores = scores - is_intensity * scores.sum(axis=0) / max(len(scores), 1)  # as in self-training
         ratings = np.empty_like(general)
         for dimension, evidence in enumerate(corpus.evidence):
             of_terms = _term_counts(corpus.texts, evidence, scores[:, dimension], containment)
@@ -66,6 +68,7 @@ class FieldLexicon:
             trust = max(model.scorers[dimension].agreement, LEAST_TRUST)
             ratings[:, dimension] = _field_ratings(general[:, dimension], both, positive_share(*of_terms), trust)
 
+        ratings[:, is_intensity] = ratings[:, is_intensity].clip(0)
         is_unrated = ~(np.abs(general) >= FAINT).any(axis=1)
         is_content = np.pad(is_content, (0, len(phrases)), constant_values=True)
         ratings[is_unrated & ~is_content] *= FUNCTION_WORD_SHARE

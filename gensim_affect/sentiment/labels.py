@@ -1,6 +1,7 @@
 """The user's labels: whether they are classes or numbers, and whether they are about sentiment."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from ..lexicon.columns import LABELS
+from ..lexicon.names import LABELS
 from .features import Floats
 from .trust import correlation
 
@@ -30,6 +31,15 @@ class Classes:
     @classmethod
     def of_sentiment(cls) -> "Classes":
         return cls(np.array(SENTIMENT_CLASSES, dtype=object), np.array([-1.0, 0.0, 1.0]))
+
+    @classmethod
+    def of_dimensions(cls, dimensions: Sequence[str]) -> "Classes":
+        """For a lexicon that has no valence: a text's label is its strongest dimension, or "neutral"."""
+        names = sorted({*dimensions, "neutral"})
+        return cls(np.array(names, dtype=object), np.zeros(len(names)))
+
+    def without_polarity(self) -> "Classes":
+        return replace(self, polarities=np.zeros(len(self.names)))
 
     def prior(self) -> tuple[Floats, Floats]:
         """Before any label is seen, the classes' logits are slopes * score + intercepts."""
@@ -66,6 +76,9 @@ class Numbers:
     low: float
     high: float
     polarity: float  # 1 if high numbers are positive, -1 if they are negative, and 0 if they are not about sentiment
+
+    def without_polarity(self) -> "Numbers":
+        return replace(self, polarity=0.0)
 
     def prior(self) -> tuple[Floats, Floats]:
         return np.array([self.polarity / 2]), np.zeros(1)

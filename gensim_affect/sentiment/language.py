@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
@@ -10,15 +11,17 @@ from ..kernels.contexts import Role
 from ..lexicon import Lexicon
 from ..lexicon.default import word_lists
 from ..lexicon.english import ENGLISH_SHARE, SAMPLED_WORDS, english_share
+from ..lexicon.matching import is_stem
+from ..lexicon.names import EMOTIONS
 from ..lexicon.ratings import default_lexicon
 from ..text import is_symbol, tokenise
 from .dictionary import english_dictionary
+from .emotions import emotion_evidence
 from .features import Floats
 from .vocabulary import Encoded, Vocabulary
 
 OTHER_LANGUAGES = ("spanish", "german")
 
-FEWEST_UNMATCHED_TERMS = 200  # a smaller corpus may have no rated word by chance
 SAMPLED_TEXTS = 300
 SAMPLED_LENGTH = 500
 SHORTEST_TELLING_WORD = 4
@@ -39,17 +42,42 @@ def vocabulary_for(lexicon: Lexicon | None, negators: Iterable[str] = ()) -> Voc
     language = _language_of(lexicon)
     words: list[Hashable] = []
     ratings: Floats = np.zeros((0, 1))
+    signs: dict[str, float] = {}
     if lexicon is not None:
-        words = list({word: None for name in dimensions for word in lexicon.select(name)})
-        ratings = np.column_stack([_centred(column) for column in lexicon.ratings_for(words).T])
+        words, ratings, signs = _entries(lexicon, is_english=language == "english")
     if "valence" in dimensions:
-        emoji = _emoji()  # which mean the same in every language; the lexicon's own come later, and so win
-        rows = np.full((len(emoji), len(dimensions)), np.nan)
-        rows[:, dimensions.index("valence")] = list(emoji.values())
-        words = [*emoji, *words]
-        ratings = np.vstack([rows, ratings])
+        words, ratings = _with_emoji(words, ratings, dimensions.index("valence"))
     cues = _cues(language) | dict.fromkeys(negators, Role.NEGATOR)
-    return Vocabulary.of(words, ratings, cues, is_english=language == "english")
+    vocabulary = Vocabulary.of(words, ratings, cues, is_english=language == "english")
+    vocabulary.intensities = [] if lexicon is None else list(compress(dimensions, lexicon.is_intensity))
+    vocabulary.emotion_signs = signs
+    return vocabulary
+
+
+def _entries(lexicon: Lexicon, is_english: bool) -> tuple[list[Hashable], Floats, dict[str, float]]:
+    """The words, with a column of ratings for each dimension, and the valence of each emotion."""
+    dimensions = lexicon.trained_dimensions
+    emotions = [name for name in compress(dimensions, lexicon.is_intensity) if name in EMOTIONS]
+    found = emotion_evidence(lexicon, emotions, is_english) if emotions else None
+    words = [word for name in dimensions for word in lexicon.select(name)]
+    words = list(dict.fromkeys([*found.words, *words] if found else words))
+    ratings = lexicon.ratings_for(words)
+    for column in np.flatnonzero(~lexicon.is_intensity):
+        ratings[:, column] = _centred(ratings[:, column])
+    if found is None:
+        return words, ratings, {}
+    ratings[: len(found.words), [dimensions.index(name) for name in emotions]] = found.evidence
+    return words, ratings, dict(zip(emotions, found.signs.tolist(), strict=True))
+
+
+def _with_emoji(words: list[Hashable], ratings: Floats, column: int) -> tuple[list[Hashable], Floats]:
+    """Emoji mean the same in every language. A lexicon's own valence for one wins."""
+    emoji = _emoji()
+    words = list(dict.fromkeys([*words, *emoji]))
+    ratings = np.pad(ratings, [(0, len(words) - len(ratings)), (0, 0)], constant_values=np.nan)
+    valences = ratings[:, column]
+    ratings[:, column] = np.where(np.isnan(valences), [emoji.get(word, np.nan) for word in words], valences)
+    return words, ratings
 
 
 def shared_vocabulary_for(lexicon: Lexicon) -> Vocabulary:
@@ -79,11 +107,15 @@ def is_english_corpus(texts: Sequence[Text]) -> bool:
 
 def check_matches(lexicon: Lexicon, vocabulary: Vocabulary, corpus: Encoded) -> None:
     """Raise ValueError if a user's lexicon rates nothing in a corpus, which would make every text neutral."""
-    if lexicon is default_lexicon() or len(corpus.terms) < FEWEST_UNMATCHED_TERMS:
+    if lexicon is default_lexicon() or not len(corpus.terms):
         return
-    rated = np.flatnonzero(np.bincount(corpus.terms, minlength=len(vocabulary)) * vocabulary.is_rated())
-    emoji = _emoji()
-    if all(vocabulary.names[term] in emoji and vocabulary.names[term] not in lexicon for term in rated):
+    # An inflected or misspelt word has its entry's term, or a copy of its ratings.
+    terms = np.flatnonzero(np.bincount(corpus.terms, minlength=len(vocabulary)))
+    terms = terms[~np.isnan(vocabulary.ratings[terms]).all(axis=1)]
+    names = [vocabulary.names[term] for term in terms]
+    if vocabulary.emotion_signs:  # whose evidence reaches far more words than the lexicon has
+        names = [name for name, row in zip(names, lexicon.ratings_for(names), strict=True) if not np.isnan(row).all()]
+    if all(name in _emoji() and name not in lexicon for name in names):
         raise ValueError(
             f"the lexicon matches no word of the texts: it rates words like {list(lexicon)[:3]}. Check its language"
         )
@@ -95,7 +127,9 @@ def _language_of(lexicon: Lexicon | None) -> str | None:
     if lexicon is default_lexicon():
         return "english"
     words = [word for word in lexicon if isinstance(word, str)]
-    if english_share(words[:: len(words) // SAMPLED_WORDS + 1]) >= ENGLISH_SHARE:
+    words = [word for word in words if not is_stem(word)] or words
+    sample = words[:: len(words) // SAMPLED_WORDS + 1]
+    if english_share(sample) >= ENGLISH_SHARE or all(word.lower() in english_dictionary() for word in sample):
         return "english"
     if not any(len(word) > len("bad") for word in words):  # too short for the test above to tell
         return "english"
@@ -113,7 +147,7 @@ def _cues(language: str | None) -> dict[str, Role]:
 
 
 @cache
-def _emoji() -> dict[str, float]:
+def _emoji() -> dict[Hashable, float]:
     """The default lexicon's emoji and emoticons."""
     return {
         entry: rating

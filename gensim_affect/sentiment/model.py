@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from ..kernels.contexts import Context
 from .documents import DocumentVectors
+from .emotions import rivalry
 from .features import Floats, Ngrams, Rows, Sparse, TermRows, TextRows
-from .labels import Classes, Numbers, describe
-from .rules import Evidence, apply_rules
-from .scorer import Scorer, fit_scorer
+from .labels import LOGIT_SLOPE, NEUTRAL_BAND, Classes, Numbers, describe
+from .rules import Evidence, apply_rules, as_ratings
+from .scorer import Scorer, fit_intensity_scorer, fit_scorer
 from .self_training import feature_shares
 from .supervision import Stack, fit_stack, prior_stack
 from .vocabulary import Encoded, Vocabulary
 
-SIGNALS = 4  # columns of `_signals`
+SIGNALS = 4  # columns of `_signals` that come from the main dimension
 
 
 class Analysis(NamedTuple):
@@ -51,8 +52,12 @@ class SentimentModel:
     def untrained(cls, dimensions: Sequence[str], vocabulary: Vocabulary, texts: Encoded) -> "SentimentModel":
         """A model that has the features of these texts, and is ready to `fit` to them."""
         ngrams = Ngrams.count(texts, vocabulary.is_learnable)
-        labels = Classes.of_sentiment()
-        return cls(list(dimensions), vocabulary, ngrams, [], labels, prior_stack(labels, SIGNALS))
+        is_signed = "valence" in dimensions or (len(dimensions) == 1 and not vocabulary.intensities)
+        labels = Classes.of_sentiment() if is_signed else Classes.of_dimensions(dimensions)
+        empty: Any = None
+        model = cls(list(dimensions), vocabulary, ngrams, [], labels, empty)
+        model.stack = model._prior()
+        return model
 
     @property
     def main(self) -> int:
@@ -81,18 +86,24 @@ class SentimentModel:
         """Learn from a corpus, of which the rows `labelled` have the labels y. Returns the corpus's own scores."""
         tokens = len(corpus.texts.terms)
         shares = feature_shares(self.ngrams, self.vocabulary.is_content())
-        fitted = [
-            fit_scorer(corpus.X, shares, evidence.scores, tokens, document_vectors) for evidence in corpus.evidence
-        ]
+        rivals = self._rivals(corpus)
+        fitted = []
+        for name, evidence in zip(self.dimensions, corpus.evidence, strict=True):
+            if name in self.vocabulary.intensities:
+                fitted.append(fit_intensity_scorer(corpus.X, shares, evidence.scores, rivals.get(name)))
+            else:
+                fitted.append(fit_scorer(corpus.X, shares, evidence.scores, tokens, document_vectors))
         self.scorers = [one.scorer for one in fitted]
         scores = np.column_stack([one.scores for one in fitted])
         on_step()
         if len(labelled):
             main = fitted[self.main]
             self.labels = describe(y, is_classes, main.scores[labelled])
-            signals = _signals(main.scores, corpus.evidence[self.main], TextRows(corpus.texts, corpus.X))
+            if self.dimensions[self.main] in self.vocabulary.intensities:
+                self.labels = self.labels.without_polarity()
+            signals = self._signals(scores, corpus.evidence[self.main], TextRows(corpus.texts, corpus.X))
             Y = self.labels.targets(y)
-            self.stack = fit_stack(corpus.X, signals, main.vectors, labelled, Y, self.labels)
+            self.stack = fit_stack(corpus.X, signals, main.vectors, labelled, Y, self.labels, self._prior())
             if self.labels_are_sentiment:
                 scores[labelled, self.main] += self.labels.polarities_of(Y)
         on_step()
@@ -115,7 +126,8 @@ class SentimentModel:
         shares = result.scores[:, dimension]
         baseline = result.score_baselines[dimension]
         score = shares.sum() + baseline
-        squeeze = np.tanh(score) / score if score else 1
+        (rating,) = as_ratings(np.array([score]), self.vocabulary, [column])
+        squeeze = rating / score if score else 1
         return squeeze * shares, squeeze * baseline, contexts
 
     def _result(self, analysis: Analysis, rows: Rows) -> Result:
@@ -125,7 +137,7 @@ class SentimentModel:
                 for scorer, evidence in zip(self.scorers, analysis.evidence, strict=True)
             ]
         )
-        outputs = self.stack.contributions(_signals(scores[:, self.main], analysis.evidence[self.main], rows), rows)
+        outputs = self.stack.contributions(self._signals(scores, analysis.evidence[self.main], rows), rows)
         baselines = np.zeros(len(self.dimensions))
         if self.labels_are_sentiment:
             weights = self.labels.valence_weights()
@@ -133,10 +145,32 @@ class SentimentModel:
             baselines[self.main] = self.stack.intercepts @ weights
         return Result(scores, outputs, baselines, self.stack.intercepts)
 
+    def _rivals(self, corpus: Analysis) -> dict[str, Floats]:
+        """For each emotion, the mean rule score of the others of its valence."""
+        signs = self.vocabulary.emotion_signs
+        if not signs:
+            return {}
+        scores = np.column_stack([corpus.evidence[self.dimensions.index(name)].scores for name in signs])
+        return dict(zip(signs, (scores.clip(0) @ rivalry(np.array(list(signs.values())))).T, strict=True))
 
-def _signals(scores: Floats, evidence: Evidence, rows: Rows) -> Floats:
-    """The score, its magnitude, and the rules' praise and blame apart, which tell mixed texts from neutral ones."""
-    magnitudes = scores * np.sign(rows.of_texts(scores))
-    praise = rows.from_terms(np.maximum(evidence.shares, 0))
-    blame = rows.from_terms(np.minimum(evidence.shares, 0))
-    return np.column_stack([scores, magnitudes, praise, blame])
+    def _signals(self, scores: Floats, evidence: Evidence, rows: Rows) -> Floats:
+        """The main score, its magnitude, the rules' praise and blame, and then the other dimensions' scores.
+
+        Praise and blame apart tell mixed texts from neutral ones.
+        """
+        main = scores[:, self.main]
+        magnitudes = main * np.sign(rows.of_texts(main))
+        praise = rows.from_terms(np.maximum(evidence.shares, 0))
+        blame = rows.from_terms(np.minimum(evidence.shares, 0))
+        return np.column_stack([main, magnitudes, praise, blame, np.delete(scores, self.main, axis=1)])
+
+    def _prior(self) -> Stack:
+        """A class that is named after a dimension, such as "anger", follows that dimension's score."""
+        others = [name for at, name in enumerate(self.dimensions) if at != self.main]
+        prior = prior_stack(self.labels, SIGNALS + len(others))
+        signals = {self.dimensions[self.main]: 0} | {name: SIGNALS + at for at, name in enumerate(others)}
+        for column, name in enumerate(self.labels.names if isinstance(self.labels, Classes) else ()):
+            if (signal := signals.get(str(name).lower())) is not None:
+                prior.coefficients[signal, column] = LOGIT_SLOPE
+                prior.intercepts[column] = -LOGIT_SLOPE * NEUTRAL_BAND
+        return prior

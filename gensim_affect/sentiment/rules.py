@@ -1,7 +1,7 @@
 """Scores texts by their rated words and the cues around them, with no corpus."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,11 +67,20 @@ def apply_rules(texts: Encoded, vocabulary: Vocabulary, dimensions: Sequence[str
     roles = vocabulary.roles[texts.terms]
     ratings = np.nan_to_num(vocabulary.ratings[texts.terms].T.astype(np.float64), copy=False)
     return [
-        _evidence(texts, roles, values, name == "valence") for name, values in zip(dimensions, ratings, strict=True)
+        _evidence(texts, roles, values, name == "valence", name in vocabulary.intensities)
+        for name, values in zip(dimensions, ratings, strict=True)
     ]
 
 
-def _evidence(texts: Encoded, roles: NDArray[np.uint8], values: Floats, is_valence: bool) -> Evidence:
+def as_ratings(scores: NDArray[Any], vocabulary: Vocabulary, dimensions: Sequence[str]) -> Floats:
+    """The tanh of each dimension's scores. Evidence against an intensity leaves it at none."""
+    floors = [0 if name in vocabulary.intensities else -1 for name in dimensions]
+    return np.asarray(np.maximum(np.tanh(scores), floors))
+
+
+def _evidence(
+    texts: Encoded, roles: NDArray[np.uint8], values: Floats, is_valence: bool, is_intensity: bool
+) -> Evidence:
     """score = sum(v) / sqrt(sum(v^2) + SMOOTHING), where v is a term's rating times the factors of its context.
 
     The divisor is how large the sum would be if the signs were random, so long and short texts share one scale.
@@ -90,6 +99,8 @@ def _evidence(texts: Encoded, roles: NDArray[np.uint8], values: Floats, is_valen
     is_negated_praise = is_negated & (values >= FAINT)
     values[is_negated_praise] = np.maximum(values[is_negated_praise], NEGATED_PRAISE)
     is_negated_blame = is_negated & (values < 0)
+    if is_intensity:  # "not furious" is no joy, and "not good" no one emotion
+        values[is_negated_blame] = 0
     values[is_negated_blame] = -NEGATED_BLAME * (values[is_negated_blame] <= -MILD)
     values *= FACTOR_TABLE[(values < 0).view(np.uint8), contexts[scored]]
 

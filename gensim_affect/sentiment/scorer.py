@@ -39,6 +39,17 @@ class Fitted(NamedTuple):
     vectors: Floats | None
 
 
+def fit_intensity_scorer(X: Sparse, shares: Floats, rule_scores: Floats, rivals: Floats | None) -> Fitted:
+    """An emotion learns the words that tell it from its `rivals`, whose mean scores those are.
+
+    A category that is no emotion has None for them. It is counted as its lexicon lists it, and learns nothing.
+    """
+    contrasts = np.zeros_like(rule_scores) if rivals is None else rule_scores - rivals
+    learnt = self_train(X, shares, contrasts, is_emotion=True)
+    scorer = Scorer(learnt.model, learnt.agreement, learnt.weight, None, 0.0)
+    return Fitted(scorer, rule_scores + learnt.left_out_scores, None)
+
+
 def fit_scorer(
     X: Sparse, shares: Floats, rule_scores: Floats, tokens: int, document_vectors: DocumentVectors
 ) -> Fitted:

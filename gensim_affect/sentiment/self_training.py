@@ -16,6 +16,7 @@ SMOOTHING = 5.0
 FUNCTION_WORD_SHARE = 0.25  # of its weight that a feature with no word of content keeps
 NGRAM_SHARE = 0.6  # and that an n-gram keeps, since its words count already
 FEWEST_TEXTS = 20
+EMOTION_WEIGHT = 0.8  # times the agreement
 
 
 class SelfTraining(NamedTuple):
@@ -34,9 +35,14 @@ def feature_shares(ngrams: Ngrams, is_content: NDArray[np.bool_]) -> Floats:
     return shares.astype(np.float32)
 
 
-def self_train(X: Sparse, shares: Floats, rule_scores: Floats) -> SelfTraining:
-    """One round of self-training. More rounds drift towards topics in small corpora."""
+def self_train(X: Sparse, shares: Floats, rule_scores: Floats, is_emotion: bool = False) -> SelfTraining:
+    """One round of self-training. More rounds drift towards topics in small corpora.
+
+    Few texts speak against an emotion, so its two classes are the texts above and below the corpus's mean.
+    """
     targets = np.tanh(rule_scores).astype(np.float32)
+    if is_emotion and len(targets):
+        targets -= targets.mean()
     positive, negative = class_counts(X, targets)
     share = positive_share(positive, negative)
 
@@ -47,8 +53,8 @@ def self_train(X: Sparse, shares: Floats, rule_scores: Floats) -> SelfTraining:
     )
     scores = left_out.sum(axis=1) / np.sqrt(left_out.power(2).sum(axis=1) + SMOOTHING)
 
-    agreement = correlation(targets, scores) if np.count_nonzero(targets) >= FEWEST_TEXTS else 0.0
-    weight = learnt_weight(agreement, targets)
+    agreement = correlation(targets, scores) if np.count_nonzero(rule_scores) >= FEWEST_TEXTS else 0.0
+    weight = EMOTION_WEIGHT * max(agreement, 0) if is_emotion else learnt_weight(agreement, targets)
     ratios = shares * log_odds(positive, negative, share, PRIOR)
     model = LinearModel(weight * ratios[:, None], ratios**2, SMOOTHING)
     return SelfTraining(model, weight * scores, agreement, weight)

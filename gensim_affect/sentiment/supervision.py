@@ -52,7 +52,13 @@ def prior_stack(labels: Classes | Numbers, signals: int) -> Stack:
 
 
 def fit_stack(
-    X: Sparse, signals: Floats, vectors: Floats | None, labelled: NDArray[np.intp], Y: Floats, labels: Classes | Numbers
+    X: Sparse,
+    signals: Floats,
+    vectors: Floats | None,
+    labelled: NDArray[np.intp],
+    Y: Floats,
+    labels: Classes | Numbers,
+    prior: Stack,
 ) -> Stack:
     """X, `signals` and `vectors` have a row for each text, and Y has one for each of the `labelled` texts.
 
@@ -67,7 +73,6 @@ def fit_stack(
         held_out = FeatureRows(X[labelled[folds == fold]])
         out_of_fold[folds == fold] = np.hstack([model.scores(held_out) for model in experts.fit(folds != fold)])
 
-    prior = prior_stack(labels, signals.shape[1])
     expert_priors = [EXPERTS_PRIOR / len(models) * experts.decoder] * len(models)
     prior_weights = np.vstack([prior.coefficients, *expert_priors, prior.intercepts])
     design = np.hstack([signals[labelled], out_of_fold, np.ones((len(Y), 1))])

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.batches import Batch, Reader
+from ..corpus.batches import Batch, Reader, ranges
 from ..lexicon import Lexicon
 from ..threads import Workers
 from .language import shared_vocabulary_for
@@ -28,7 +28,8 @@ class TagScores:
         """A new array for so many tags, with those of the known scores that came from this lexicon."""
         scores = np.full((count, len(lexicon.trained_dimensions)), np.nan, dtype=np.float32)
         if known and known.lexicon == lexicon:
-            scores[: len(known.scores)] = known.scores[:count]
+            # Format 3 scored only the first dimension of a lexicon that has no valence.
+            scores[: len(known.scores), : known.scores.shape[1]] = known.scores[:count]
         return scores
 
 
@@ -37,6 +38,7 @@ class BatchScorer:
 
     def __init__(self, lexicon: Lexicon, words: Sequence[Hashable]) -> None:
         self.dimensions = lexicon.trained_dimensions
+        self.is_intensity = lexicon.is_intensity
         self.vocabulary = shared_vocabulary_for(lexicon)
         # Only listed words count here, since resolving every other word would slow training. -1 is the last row.
         self.terms = self.vocabulary.listed_terms([*words, ""])
@@ -44,7 +46,8 @@ class BatchScorer:
     def __call__(self, batch: Batch) -> NDArray[np.float32]:
         texts = self.vocabulary.with_phrases(self.terms[batch.tokens], batch.ends)
         evidence = apply_rules(texts, self.vocabulary, self.dimensions)
-        return np.column_stack([one.scores for one in evidence]).astype(np.float32)
+        scores = np.column_stack([one.scores for one in evidence]).astype(np.float32)
+        return np.maximum(scores, 0, out=scores, where=self.is_intensity)
 
 
 class ScoringReader:
@@ -85,5 +88,4 @@ def _tags_of(batch: Batch) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
     assert batch.tag_rows is not None
     starts, stops = batch.tag_spans.T
     pieces = np.arange(len(starts)).repeat(stops - starts)
-    places_in_piece = np.arange(len(pieces)) - pieces.searchsorted(pieces)
-    return pieces, batch.tag_rows[starts[pieces] + places_in_piece]
+    return pieces, batch.tag_rows[ranges(starts, stops - starts)]

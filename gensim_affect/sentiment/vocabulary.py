@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, ClassVar, NamedTuple
@@ -18,6 +18,7 @@ from ..kernels.edits import has_stretch
 from ..kernels.scanner import PUNCTUATION, Numbering, Scanner
 from ..kernels.tokens import append_ids, in_capitals, lower_case
 from ..lexicon.default import group_terms
+from ..lexicon.matching import Stems, is_stem
 from ..text import clean, is_symbol, make_scanner, normalise
 from .names import inner_counts, names_among
 from .spelling import Speller, unstretched
@@ -54,6 +55,9 @@ class Vocabulary:
     roles: NDArray[np.uint8]
     is_learnable: NDArray[np.bool_]  # whether a corpus may give the term a sentiment
     is_english: bool  # whether English inflections, spellings and names apply
+    intensities: list[str] = field(default_factory=list)  # the dimensions that run from none to much
+    emotion_signs: dict[str, float] = field(default_factory=dict)  # the valence of those that are emotions
+    stem_terms: list[int] = field(default_factory=list)  # of entries such as "cheer*"
 
     first_word: ClassVar[int] = 1 + len(PUNCTUATION)  # the terms before it are UNKNOWN and the punctuation
 
@@ -75,6 +79,10 @@ class Vocabulary:
         vocabulary.ratings = np.full((len(names), ratings.shape[1]), np.nan, dtype=np.float32)
         vocabulary.ratings[entry_terms[order]] = ratings[order]
         vocabulary.ratings[UNKNOWN] = np.nan
+        vocabulary.stem_terms = [term for term, name in enumerate(names) if is_stem(name)]
+        if vocabulary.stem_terms:  # for cues, and for the words of phrases
+            unrated = np.flatnonzero(np.isnan(vocabulary.ratings).all(axis=1))
+            vocabulary.ratings[unrated] = vocabulary.ratings[[vocabulary._stem_term(names[term]) for term in unrated]]
         vocabulary.roles = np.zeros(len(names), dtype=np.uint8)
         # No cue reaches an emoji or an emoticon: "I can't go :(" is sad.
         vocabulary.roles[[isinstance(name, str) and not name[:1].isalnum() for name in names]] = Role.CONJUNCTION
@@ -92,6 +100,10 @@ class Vocabulary:
     @cached_property
     def _speller(self) -> Speller:
         return Speller(self.entry_words, self.is_english)
+
+    @cached_property
+    def _stems(self) -> Stems:
+        return Stems(self.names[term] for term in self.stem_terms)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -125,8 +137,11 @@ class Vocabulary:
         return Encoded(terms[positions], term_ends, np.zeros(len(positions), dtype=bool), positions)
 
     def listed_terms(self, words: Sequence[Hashable]) -> NDArray[np.int32]:
-        """Each word's own term, or UNKNOWN. Nothing is corrected but the letter case."""
-        return self._terms_of(lower_case(words))
+        """Each word's own term or its stem's, or UNKNOWN. Nothing is corrected but the letter case."""
+        terms = self._terms_of(lower_case(words))
+        for at in np.flatnonzero(terms == UNKNOWN).tolist() if self.stem_terms else ():
+            terms[at] = self._stem_term(words[at])
+        return terms
 
     def is_rated(self, least: float = 0) -> NDArray[np.bool_]:
         """Whether each term has a rating farther from 0 than `least`, on any dimension."""
@@ -157,6 +172,10 @@ class Vocabulary:
         append_ids(terms, words, self.index)
         return np.maximum(np.asarray(terms, dtype=np.int32), UNKNOWN)
 
+    def _stem_term(self, word: Hashable) -> int:
+        found = self._stems.find(word) if self.stem_terms else None
+        return UNKNOWN if found is None else self.stem_terms[found]
+
     def _term(self, name: Hashable) -> int:
         if name not in self.index:
             self.index[name] = len(self.names)
@@ -166,7 +185,7 @@ class Vocabulary:
     def _add_entry(self, entry: Hashable, splitter: Scanner) -> int:
         """Make a term for the entry, which each way of writing it will reach."""
         name = _folded(entry)
-        if not isinstance(name, str) or name.isalpha():
+        if not isinstance(name, str) or name.isalpha() or is_stem(name):
             return self._term(name)
         if not name.strip():
             return UNKNOWN
@@ -196,7 +215,8 @@ class Vocabulary:
         words = lower_case(tokens)
         terms = self._terms_of(words)
         is_emphasised = in_capitals(tokens)
-        for at in self._speller.worth_trying(words, np.flatnonzero(terms == UNKNOWN).tolist(), self.index):
+        unknown = np.flatnonzero(terms == UNKNOWN).tolist()
+        for at in unknown if self.stem_terms else self._speller.worth_trying(words, unknown, self.index):
             terms[at], is_stretched = self._resolve(words[at], may_be_typo=words[at] == tokens[at])
             if is_stretched:
                 is_emphasised[at] = True
@@ -220,6 +240,8 @@ class Vocabulary:
             if listed := [reading for reading in readings if reading in self.index]:
                 return self.index[listed[0]], True
             word = readings[-1]
+        if stem_term := self._stem_term(word):
+            return stem_term, is_stretched
         entry = self._speller.entry_for(word, may_be_typo)
         if entry is None or word in group_terms():
             return UNKNOWN, False

@@ -16,6 +16,7 @@ class TrainingRun:
     done: int = 0  # whole epochs
     file: Fingerprint | None = None  # of the corpus file's bytes
     file_size: int | None = None  # the tokens or cells that the file gave
+    shuffle: bool = False
 
     @property
     def epochs_left(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
+import numpy as np
 from gensim.models import KeyedVectors
 
 from ...lexicon import Lexicon
@@ -17,6 +18,7 @@ from ..space import Floats
 from .base import Objective
 
 LARGEST_WEIGHT = 100
+PRESENT = 0.3  # antonyms feel opposite if one has more of an intensity than this, and the other less
 
 
 class Propagate(Objective):
@@ -48,7 +50,10 @@ class Propagate(Objective):
         spaces = spaces_of([wv.vectors, *other_views], wv, self.lexicon)
         graph = lexical_graph(self.lexicon, self.relations, wv, spaces[0])
         ratings = rate_all(spaces, graph)
-        links = with_opposites(graph.links, spaces[0], graph.known[:, 0])
+        links = graph.links
+        for name, known in zip(self.lexicon.trained_dimensions, graph.known.T, strict=True):
+            if name == "valence" or "valence" not in self.lexicon.dimensions:
+                links = with_opposites(links, spaces[0], known)
         # Pairs that a user gives are meant for every word, and WordNet's are not.
         is_anchored = graph.is_anchored if self.relations in (None, "wordnet") else None
         del graph  # its links take as much memory as the vectors
@@ -57,6 +62,7 @@ class Propagate(Objective):
             # A word's relatives would draw it to their documents. Parting it from its opposite does not.
             links = {kind: links[kind] for kind in links.keys() & {"antonym"}}
         axis_length = JOINT_AXIS_LENGTH if near_documents else AXIS_LENGTH
-        overwritten = move_words(spaces[0], links, ratings, is_anchored, wv.vectors_lockf, weight, axis_length)
+        sides = ratings - PRESENT * self.lexicon.is_intensity.astype(np.float32)
+        overwritten = move_words(spaces[0], links, ratings, sides, is_anchored, wv.vectors_lockf, weight, axis_length)
         wv.norms = None
         return Retrofit.record(wv, *overwritten)
