@@ -168,3 +168,8 @@ def test_the_longest_stem_rates_a_word_that_has_no_entry():
 def test_a_damaged_row_is_refused_by_name(write, name, text, message):
     with pytest.raises(ValueError, match=message):
         Lexicon.read(write(text, name))
+
+
+def test_counts_and_years_may_have_separators_of_thousands(write):
+    assert Lexicon.read(write(MASTER.replace("2009", '"2,009"').replace("2011", "2.011"))) == LAYOUTS["master.csv"][1]
+    assert Lexicon.read(write("Emoji;Negative;Neutral;Positive\n😀;0;997;1.000\nTotal;0;997;1.000\n")) == {"😀": 0.5}

@@ -7,8 +7,8 @@ from statistics import mode
 from .names import CATEGORIES, LABELS, POLES, meaning_of
 from .tables import SAMPLED_ROWS, Row, Table, is_empty, is_label, is_number
 
-# No heading looks like these: "0.5x", "O.5", "?", "#DIV/0!", a formula, "nan".
-MISTYPED_SCORE = re.compile(r"\W*\d.*|\W*[oil]?\W*(\d.*)?|#\S+[!?]|=.*|[-+]?(inf|infinity|nan)|n/a", re.IGNORECASE)
+# No heading looks like these: "0.5x", "O.5", "about 0.5", "?", "#DIV/0!", a formula, "nan".
+MISTYPED_SCORE = re.compile(r"\W*[oil]?\W*(\d.*)?|.* -?\d[.,]\d+|#\S+[!?]|=.*|[-+]?(inf|infinity|nan)|n/a", re.I)
 
 
 def is_entry(cells: list[str]) -> bool:

@@ -9,7 +9,7 @@ STEM = re.compile(r"[^\W\d_][\w' -]*\*")  # "cheer*" stands for every word that 
 
 def plain_form(word: Hashable) -> Hashable:
     """Lower case, accents composed, and a phrase joined as gensim's Phrases would join it."""
-    form = normalize("NFC", word.lower().replace(" ", "_")) if isinstance(word, str) else word
+    form = normalize("NFC", word.lower().replace(" ", "_").replace("\xa0", "_")) if isinstance(word, str) else word
     return word if form == word else form  # or a table of forms would copy every word
 
 

@@ -1,8 +1,9 @@
 """The one shape to which every source of ratings is brought: a header, if any, and labelled rows of cells."""
 
 import math
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,7 @@ MOST_ROWS = 5_000_000
 SAMPLED_ROWS = 200
 STEPS = (4999, 997, 211, 31)
 EMPTY = {"", "NA", "#N/A"}  # as R and spreadsheets write a missing score; as words they are words
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}([,.'\s]\d{3})+")
 
 Row = tuple[str, list[Any]]  # what an error message calls the row, and its cells
 
@@ -64,6 +66,15 @@ class Table:
                 advice = ". A formula has no value until a spreadsheet program saves it" * str(cell).startswith("=")
                 raise ValueError(f"{self.source}, {row}: the {name} score {cell!r:.80} is not {wanted}{advice}")
         return values
+
+
+def without_thousands(table: Table) -> Table:
+    """For a layout whose numbers are all whole, in which a spreadsheet may have written 2009 as 2,009 or 2.009."""
+
+    def whole(cell: Any) -> Any:
+        return re.sub(r"[^-\d]", "", cell) if isinstance(cell, str) and THOUSANDS.fullmatch(cell) else cell
+
+    return replace(table, rows=[(row, list(map(whole, cells))) for row, cells in table.rows])
 
 
 def number(cell: Any) -> float:

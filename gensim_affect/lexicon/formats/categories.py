@@ -5,6 +5,7 @@ Each category is a dimension. With no column of scores, a row marks its word wit
 
 from collections import defaultdict
 from dataclasses import replace
+from unicodedata import normalize
 
 from ..columns import (
     Columns,
@@ -62,8 +63,10 @@ def _without(cells: list[object], at: int) -> list[object]:
 
 
 def _names(table: Table, at: int) -> list[str]:
-    names = ["" if cell is None else str(cell).strip().lower() for cell in table.column(at)]
-    return ["anticipation" if name == "anticip" else name for name in names]
+    names = ["" if cell is None else str(cell) for cell in table.column(at)]
+    plain = {name: normalize("NFKC", name).strip(" .").lower() for name in set(names)}
+    plain["anticip"] = "anticipation"  # in EmoLex by sense
+    return [plain[name] for name in names]
 
 
 def _is_category_column(table: Table, at: int, word_at: int) -> bool:

@@ -1,7 +1,8 @@
 """The Emoji Sentiment Ranking (Kralj Novak et al. 2015): how many negative, neutral and positive tweets held each."""
 
 from ..scales import Ratings, weighted_means
-from ..tables import Table
+from ..strays import TOTAL
+from ..tables import Table, number, without_thousands
 
 COUNTS = ("negative", "neutral", "positive")
 
@@ -11,11 +12,13 @@ def read(table: Table) -> Ratings | None:
     at = table.positions
     if not at.keys() >= {"emoji", *COUNTS}:
         return None
+    # The authors' web page has each emoji's shares in place of its counts.
+    are_shares = not any(number(cell) > 1 for name in COUNTS for cell in table.column(at[name]))
+    table = table if are_shares else without_thousands(table)
     counts = [table.numbers(at[name], name) for name in COUNTS]
-    are_shares = all(not count > 1 for column in counts for count in column)  # as on the authors' web page
     entries = []
     for emoji, negative, neutral, positive in zip(table.column(at["emoji"]), *counts, strict=True):
         total = negative + neutral + positive + (0 if are_shares else len(COUNTS))
-        if emoji and total > 0:
+        if emoji and not TOTAL.fullmatch(emoji) and total > 0:
             entries.append((emoji, (positive - negative) / total, 1.0))
     return {"valence": weighted_means(entries)}

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from ..scales import Ratings, with_valence
 from ..tables import Table, is_empty
@@ -11,10 +12,11 @@ SHARE = re.compile(r"\W*(\d+)%")  # of the word's uses, with which a sense's def
 
 
 def read(table: Table) -> Ratings | None:
-    """A word's rating is the share of its uses that are in the category. A cell that is filled marks its sense."""
+    """A word's rating is the share of its uses that are in the category. A cell repeats its heading as a mark."""
     at = table.positions
     if not at.keys() >= {"entry", "positiv", "negativ"}:
         return None
+    table = replace(table, rows=[(row, cells) for row, cells in table.rows if len(cells) > 1])
     words = [str(entry or "").partition("#")[0].lower() for entry in table.column(at["entry"])]
     shares = [SHARE.match(str(text)) for text in table.column(at.get("defined", table.width))]
     weights = [int(share[1]) + 0.5 if share else 1.0 for share in shares]  # the shares are rounded down
@@ -24,7 +26,8 @@ def read(table: Table) -> Ratings | None:
 
     ratings: Ratings = {}
     for position, heading in enumerate(table.header):
-        if heading.lower() in NOT_CATEGORIES or position < at["entry"]:
+        marks = {str(cell).lower().rstrip("*") for cell in table.sample(position)}
+        if heading.lower() in NOT_CATEGORIES or (marks and marks.isdisjoint({heading.lower(), "1"})):
             continue
         marked: dict[str, float] = defaultdict(float)
         for word, weight, cell in zip(words, weights, table.column(position), strict=True):

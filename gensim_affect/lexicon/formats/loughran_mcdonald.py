@@ -3,7 +3,7 @@
 from ..names import squashed
 from ..scales import Ratings, with_valence
 from ..sheets import Sheets
-from ..tables import Table, mostly, number
+from ..tables import Table, mostly, number, without_thousands
 
 CATEGORIES = {
     squashed(name): name
@@ -12,7 +12,6 @@ CATEGORIES = {
         *("superfluous", "interesting", "complexity"),
     )
 }
-FIRST_YEAR = 1990
 
 
 def read(table: Table) -> Ratings | None:
@@ -20,14 +19,20 @@ def read(table: Table) -> Ratings | None:
     at = table.positions
     if not at.keys() >= {"word", "negative", "positive"}:
         return None
-    marks = [number(cell) for cell in table.column(at["negative"]) + table.column(at["positive"])]
-    if not mostly(lambda mark: FIRST_YEAR < abs(mark) < 2100, [mark for mark in marks if abs(mark) > 0]):
+    positions = {name: at[heading] for heading, name in CATEGORIES.items() if heading in at}
+    kept = [at["word"], *positions.values()]
+    rows = [(row, [cells[one] if one < len(cells) else None for one in kept]) for row, cells in table.rows]
+    table = without_thousands(Table(table.source, ["word", *positions], rows))
+    if not mostly(_is_year, [mark for mark in map(number, table.column(1) + table.column(2)) if abs(mark) > 0]):
         return None
     members = {}
-    for heading, name in CATEGORIES.items():
-        if heading in at:
-            years = zip(table.column(at["word"]), table.numbers(at[heading], name), strict=True)
-            members[name] = [word for word, year in years if word not in (None, "") and year > 0]
+    for position, name in enumerate(positions, start=1):
+        marks = zip(table.rows, table.numbers(position, name), strict=True)
+        marked = [(row, cells[0], year) for (row, cells), year in marks if cells[0] and year > 0]
+        for row, word, year in marked:
+            if not (_is_year(year) or year <= 3):  # some editions number the modal words from 1 to 3
+                raise ValueError(f"{table.source}, {row}: {word!r} has {year:g} under {name}, which is no year")
+        members[name] = [word for _, word, _ in marked]
     return _ratings(members)
 
 
@@ -38,6 +43,10 @@ def read_sheets(sheets: Sheets) -> Ratings | None:
     if not (has_lists and lists.keys() >= {"negative", "positive"}):
         return None
     return _ratings({name: [max(cells) for _, cells in rows] for name, rows in lists.items()})
+
+
+def _is_year(mark: float) -> bool:
+    return 1990 < abs(mark) < 2100
 
 
 def _ratings(members: dict[str, list[str]]) -> Ratings:

@@ -11,12 +11,16 @@ TERMS = re.compile(r"\S+#\d+( \S+#\d+)*")  # "splendid#1 fine#2": each word, wit
 
 def read(table: Table) -> Ratings | None:
     """A word's valence is the mean of positive less negative over its senses, each weighted by 1 / rank."""
-    found = [at for at in range(2, table.width) if mostly(lambda cell: TERMS.fullmatch(str(cell)), table.sample(at))]
+    found = [
+        at
+        for at in range(0 if table.header else 2, table.width)
+        if mostly(lambda cell: TERMS.fullmatch(str(cell)), table.sample(at))
+    ]
     if not found:
         return None
     terms_at = found[0]
-    positives = table.numbers(terms_at - 2, "positive")
-    negatives = table.numbers(terms_at - 1, "negative")
+    positives = table.numbers(table.positions.get("posscore", terms_at - 2), "positive")
+    negatives = table.numbers(table.positions.get("negscore", terms_at - 1), "negative")
     entries = []
     for (row, _), terms, positive, negative in zip(
         table.rows, table.column(terms_at), positives, negatives, strict=True

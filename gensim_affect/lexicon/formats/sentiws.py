@@ -18,8 +18,8 @@ def read(table: Table) -> Ratings | None:
     for (row, cells), score in zip(table.rows, table.numbers(lemma_at + 1, "valence"), strict=True):
         if math.isnan(score):
             continue
-        if abs(score) > 1:
-            raise ValueError(f"{table.source}, {row}: the valence score {score:g} is outside -1 to 1")
+        if abs(score) > 1 or not LEMMA.fullmatch(str(cells[lemma_at])):
+            raise ValueError(f"{table.source}, {row}: an entry is like 'gut|ADJX', with a score from -1 to 1")
         # Saved with commas as separators, the forms take a cell each.
         forms = [form.strip() for cell in cells[lemma_at + 2 :] if cell for form in cell.split(",")]
         words = dict.fromkeys([cells[lemma_at].partition("|")[0], *forms])
