@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from .lexicon import Lexicon
-from .models import Cooccurrences, Doc2Vec, GloVe, Word2Vec
+from .models import Cooccurrences, Doc2Vec, FastText, GloVe, Word2Vec, load_facebook_model
 from .pretrained import rate_words, specialise
 from .state import blank_instance as blank_instance  # saved files name it
 
@@ -11,7 +11,18 @@ if TYPE_CHECKING:
     from .rater import TextRater
 
 __version__ = "0.1.0"
-__all__ = ["Cooccurrences", "Doc2Vec", "GloVe", "Lexicon", "TextRater", "Word2Vec", "rate_words", "specialise"]
+__all__ = [
+    "Cooccurrences",
+    "Doc2Vec",
+    "FastText",
+    "GloVe",
+    "Lexicon",
+    "TextRater",
+    "Word2Vec",
+    "load_facebook_model",
+    "rate_words",
+    "specialise",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,20 +1,24 @@
 """Affect for vectors that are already trained."""
 
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from gensim.models import KeyedVectors
+from gensim.models.fasttext import FastTextKeyedVectors
 
 from .affect.config import AffectConfig
 from .affect.objectives import Propagate
-from .affect.ratings import ratings_table
-from .affect.space import Floats, chunks, unit
+from .affect.ratings import ratings_of_words, ratings_table
+from .affect.space import Floats, chunks, row_lengths, unit
+from .affect.subwords import SubwordRetrofit
 from .divergence import LARGEST_WEIGHT
 from .lexicon import Lexicon
 from .lexicon.ratings import LexiconLike
 from .lexicon.relations import Relations, RelationsLike
 from .models.checks import check_settings
 from .models.vocabulary import copy_keys
+from .subwords import Spellings, has_subwords
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,6 +51,7 @@ def specialise(
     Returns
     -------
     KeyedVectors
+        fastText's keep their class and their subwords, which get affect too.
 
     Examples
     --------
@@ -60,16 +65,22 @@ def specialise(
     if method == "append":
         if affect_weight is not None or not (isinstance(relations, str) and relations == "auto"):
             raise ValueError("method='append' takes neither affect_weight nor relations")
-        return _with_keys(_appended(vectors, _resolved(vectors, lexicon, None, None)[0]), vectors)
+        return _appended(vectors, _resolved(vectors, lexicon, None, None)[0])
 
     lexicon, found, weight = _resolved(vectors, lexicon, affect_weight, relations)
     result = _with_keys(np.array(vectors.vectors, dtype=np.float32, order="C"), vectors)
     Propagate(lexicon, found, vectors.index_to_key).finish(result, [], weight)
+    if has_subwords(vectors):
+        return _with_subwords(result, vectors, np.array(vectors.vectors_ngrams, np.float32, order="C"), vectors.vectors)
     return result
 
 
 def rate_words(
-    vectors: KeyedVectors, lexicon: LexiconLike = "auto", *, relations: RelationsLike | None = "auto"
+    vectors: KeyedVectors,
+    lexicon: LexiconLike = "auto",
+    *,
+    relations: RelationsLike | None = "auto",
+    words: Sequence[Hashable] | None = None,
 ) -> "pd.DataFrame":
     """Rate every word of any vectors.
 
@@ -78,6 +89,8 @@ def rate_words(
     vectors : KeyedVectors
     lexicon, relations
         As in `specialise`.
+    words : list of str, optional
+        Only these are rated. With fastText's vectors, they need not be in the vocabulary.
 
     Returns
     -------
@@ -92,6 +105,8 @@ def rate_words(
     'awful'
     """
     lexicon, found, _ = _resolved(vectors, lexicon, None, relations)
+    if words is not None:
+        return ratings_of_words(vectors, words, lexicon, found)
     views = [np.asarray(vectors.vectors, dtype=np.float32)]
     return ratings_table(vectors, views, lexicon, found, with_accuracy=False)
 
@@ -113,7 +128,7 @@ def _resolved(
     return config.lexicon, config.relations, config.weight
 
 
-def _appended(vectors: KeyedVectors, lexicon: Lexicon) -> Floats:
+def _appended(vectors: KeyedVectors, lexicon: Lexicon) -> KeyedVectors:
     """Unit vectors joined to unit ratings on the scale of 1 to 9, with each column then standardised."""
     ratings = 5 + 4 * np.nan_to_num(lexicon.ratings_for(vectors.index_to_key))
     if ratings.shape[1] > 1:  # alone, a rating would always become 1
@@ -121,10 +136,38 @@ def _appended(vectors: KeyedVectors, lexicon: Lexicon) -> Floats:
     joined = np.empty((len(ratings), vectors.vector_size + ratings.shape[1]), dtype=np.float32)
     for part in chunks(len(joined)):
         joined[part] = np.hstack([unit(vectors.vectors[part].astype(np.float32)), ratings[part]])
-    joined -= joined.mean(axis=0, dtype=np.float64)
+    means = joined.mean(axis=0, dtype=np.float64)
+    joined -= means
     deviations = np.sqrt(np.einsum("ij,ij->j", joined, joined, dtype=np.float64) / len(joined))
-    joined /= np.where(deviations > 1e-6, deviations, np.inf)
-    return joined
+    deviations = np.where(deviations > 1e-6, deviations, np.inf)
+    joined /= deviations
+    result = _with_keys(joined, vectors)
+    if not has_subwords(vectors):
+        return result
+
+    def as_joined(rows: Floats) -> Floats:
+        """The same steps, as far as they are linear. The ratings are left to be fitted."""
+        rows = np.pad(rows / np.float32(row_lengths(vectors.vectors).mean()), [(0, 0), (0, ratings.shape[1])])
+        rows[:, : vectors.vector_size] -= means[: vectors.vector_size]
+        rows /= deviations
+        return rows
+
+    return _with_subwords(result, vectors, as_joined(vectors.vectors_ngrams), as_joined(vectors.vectors))
+
+
+def _with_subwords(words: KeyedVectors, source: Any, table: Floats, plain: Floats) -> FastTextKeyedVectors:
+    """The vectors of `words`, with a table of n-grams that is moved as they have moved from `plain`."""
+    result = FastTextKeyedVectors(words.vector_size, source.min_n, source.max_n, source.bucket)
+    vars(result).update(vars(words))
+    result.vectors_ngrams = table
+    result.vectors_vocab_lockf = np.ones(1, dtype=np.float32)
+    result.vectors_ngrams_lockf = np.ones(1, dtype=np.float32)
+    SubwordRetrofit.apply(result, plain)
+    spellings = Spellings(result, result.index_to_key)
+    result.vectors_vocab = spellings.own_rows_for(result.vectors)
+    result.vectors = spellings.composed()
+    result.buckets_word = spellings.by_word()
+    return result
 
 
 def _with_keys(matrix: Floats, source: KeyedVectors) -> KeyedVectors:

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from gensim.test.utils import lee_corpus_list
 from hypothesis import settings
@@ -16,6 +17,13 @@ def instruction_set(request):
     simd.use(request.param)
     yield request.param
     simd.use(before)
+
+
+@pytest.fixture
+def numpy_2():
+    """For the released files, which hold a RandomState as NumPy 2 pickles it."""
+    if np.lib.NumpyVersion(np.__version__) < "2.0.0":
+        pytest.skip("NumPy 1 cannot open these")
 
 
 @pytest.fixture(scope="session")

@@ -45,14 +45,16 @@ def hidden_parts(layout, left, right, tags, window, pad):
     return [tags + left + right]
 
 
-def steps(texts, tags, alphas, streams, keep, sources, layout, window, shrink, pad=0):
+def steps(texts, tags, alphas, streams, keep, sources, layout, window, shrink, pad=0, by_position=False):
+    done = 0
     for text, text_tags, alpha, stream in zip(texts, tags, alphas, streams, strict=True):
         drawn = [(word, splitmix(stream + at)) for at, word in enumerate(text) if word >= 0]
         kept = [(word, bits) for word, bits in drawn if bits % 2**32 <= keep[word]]
         for at in range(0 if window else len(kept)):
             other = below(kept[at][1], at + 1)
             kept[at], kept[other] = kept[other], kept[at]
-        words = [word for word, _ in kept]
+        words = list(range(done, done + len(kept))) if by_position else [word for word, _ in kept]
+        done += len(kept)
         for at, (word, bits) in enumerate(kept):
             reach = 1 + below(bits, window) if shrink and window else window
             left, right = words[max(0, at - reach) : at], words[at + 1 : at + 1 + reach]
@@ -171,3 +173,38 @@ def total_loss(vectors, sources, all_steps, layout):
                 losses = pair_losses(pair_scores(inputs, source.vectors[rows], source.targets.cosine_scale), weights)
             loss += source.targets.gain * np.sum(losses)
     return loss
+
+
+def train_subwords(vectors, locks, word_rows, sources, all_steps, layout, window):
+    """fastText. word_rows[word] are its rows of `vectors`. `all_steps` name tokens by position, and not by word.
+
+    A token's vector is read `window` steps before its own, and its change is written `window` steps after.
+    """
+    all_steps = list(all_steps)
+    words = [step.word for step in all_steps]
+    tokens = np.zeros((len(words), vectors.shape[1]))
+    entered = tokens.copy()
+    scales = np.array([1 / len(word_rows[word]) if layout == "apart" else 1 for word in words])
+    token_locks = scales * [locks[word_rows[word]].sum() for word in words]
+    losses = np.zeros(len(sources))
+    for at in range(-window, len(words) + window + 1):
+        if (leaving := at - window - 1) >= 0 and token_locks[leaving]:
+            rows = word_rows[words[leaving]]
+            np.add.at(vectors, rows, np.outer(locks[rows] / token_locks[leaving], (tokens - entered)[leaving]))
+        if (entering := at + window) < len(words):
+            tokens[entering] = entered[entering] = scales[entering] * vectors[word_rows[words[entering]]].sum(axis=0)
+        if not 0 <= at < len(words):
+            continue
+        _, (context,), alpha, draws = all_steps[at]
+        count = sum(len(word_rows[words[other]]) for other in context)
+        hidden = tokens[context].sum(axis=0)[None] / (max(count, 1) if layout == "mean" else 1)
+        error = np.zeros_like(hidden)
+        for number, (source, draw) in enumerate(zip(sources, draws, strict=True)):
+            if layout == "apart":
+                inputs = [at] if source.own_vector else context
+                losses[number] += learn(tokens, tokens, token_locks, inputs, source, *draw, alpha, False)
+            elif context:
+                share = 1 / count if layout == "sum" else 1
+                losses[number] += learn(hidden, error, [share], [0], source, *draw, alpha, False)
+        tokens[context] += token_locks[context, None] * error
+    return losses

@@ -102,6 +102,7 @@ def test_words_stay_near_their_documents_with_dbow_words():
     assert with_affect > hits() - 0.03 > 0.5
 
 
+@pytest.mark.usefixtures("numpy_2")
 def test_a_released_model_infers_as_it_did_until_it_trains():
     model = Doc2Vec.load(SAVED / "doc2vec-finished-format-3.model")
     trained_vectors = model.dv.vectors.copy()
@@ -113,6 +114,7 @@ def test_a_released_model_infers_as_it_did_until_it_trains():
     assert np.sign(model.infer_vectors([["good", "film"], ["film"], ["bad"]])[:, -1]).tolist() == [1, 0, -1]
 
 
+@pytest.mark.usefixtures("numpy_2")
 def test_a_model_of_format_4_opens_whole():
     model = Doc2Vec.load(SAVED / "doc2vec-format-4.model")
     assert model.infer_vector(["good", "film"]) == pytest.approx(FORMAT_4_VECTOR, abs=1e-4)

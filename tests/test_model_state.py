@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from toy_corpora import MODES, SEEDS, reviews, tagged
 
-from gensim_affect import Doc2Vec, GloVe, Word2Vec, evaluate, rate_words, specialise
+from gensim_affect import Doc2Vec, FastText, GloVe, Word2Vec, evaluate, rate_words, specialise
 from gensim_affect.affect.objectives import propagate
 from gensim_affect.training.inference import text_batches
 
@@ -25,6 +25,7 @@ KINDS = {
     "skip-gram": (Word2Vec, {"sg": 1}),
     "cbow-hs": (Word2Vec, {"hs": 1, "negative": 0}),
     "glove": (GloVe, {}),
+    "fasttext": (FastText, {"sg": 1, "bucket": 5000}),
     **{mode: (Doc2Vec, MODES[mode]) for mode in ("dm", "concat", "ngrams")},
 }
 each_kind = pytest.mark.parametrize("name", KINDS)
@@ -94,7 +95,7 @@ def double(wv):
 
 
 def pad(wv):
-    if "<pad>" not in wv:
+    if "<pad>" not in wv.key_to_index:
         wv.add_vectors(["<pad>"], np.zeros((1, wv.vector_size), np.float32))
 
 
@@ -239,7 +240,7 @@ class Lives(RuleBasedStateMachine):
 
     @rule(edit=st.sampled_from(EDITS))
     def edit(self, edit):
-        if not (edit is normalise and "<pad>" in self.twin.wv):  # gensim would divide by 0
+        if not (edit is normalise and "<pad>" in self.twin.wv.key_to_index):  # gensim would divide by 0
             edit(self.model.wv)
             edit(self.twin.wv)
             self.model.wv.norms = self.twin.wv.norms = None

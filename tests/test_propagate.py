@@ -151,7 +151,9 @@ def test_a_stopped_run_is_finished_by_reapply(name):
     with pytest.raises(KeyboardInterrupt):
         MODELS[name](TEXTS, lexicon=SEEDS, callbacks=[stop := Stop()])
     stop.model.reapply()
-    assert np.array_equal(np.sign(stop.model.rate_words().valence), np.sign(stop.model.wv.vectors[:, -1]))
+    valence = stop.model.rate_words().valence.to_numpy()
+    is_clear = np.abs(valence) > 1e-3  # a fainter rating's coordinate may round to 0
+    assert np.array_equal(np.sign(valence[is_clear]), np.sign(stop.model.wv.vectors[is_clear, -1]))
 
 
 def test_english_with_no_rated_word_trains_at_the_defaults():

@@ -12,7 +12,7 @@ from gensim.models.callbacks import CallbackAny2Vec
 from toy_corpora import SEEDS, reviews, tagged
 
 import gensim_affect
-from gensim_affect import Doc2Vec, Lexicon, Word2Vec, dask, evaluate, plot, report, sklearn
+from gensim_affect import Doc2Vec, FastText, Lexicon, Word2Vec, dask, evaluate, plot, report, sklearn
 
 TEXTS = reviews(100)[0]
 SMALL = {"vector_size": 10, "workers": 1, "lexicon": SEEDS}
@@ -36,7 +36,7 @@ def named_parameters(function):
     return [one for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD) and one.name != "self"]
 
 
-@pytest.mark.parametrize("ours", [Word2Vec, Doc2Vec])
+@pytest.mark.parametrize("ours", [Word2Vec, Doc2Vec, FastText])
 def test_every_method_takes_gensims_arguments_in_gensims_order(ours):
     theirs = getattr(gensim.models, ours.__name__)
     names = [name for name, _ in inspect.getmembers(theirs, inspect.isroutine) if not name.startswith("_")]

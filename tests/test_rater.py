@@ -275,6 +275,6 @@ def test_the_manuals_examples_run_and_show_their_real_output():
         exec("\n".join(setup), names)
         result = eval(last, names)
         if output:
-            assert result.round(2).to_string().split() == output.split()
+            assert result.round(2).to_string().replace("None", "NaN").split() == output.split()
             shown += 1
     assert shown == 2

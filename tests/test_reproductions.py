@@ -95,7 +95,7 @@ def test_a_table_of_tones_reads_however_it_was_saved(write, monkeypatch):
     for text in (clean, exported, "Our e-mails\n\n" + clean):
         texts, scores = own_tones(write(text), "text", ["tone"])["file tone"]
         assert (texts[3], scores) == (["dear", "sir", ";", "no", ",", "3"], [score for _, score in rows])
-    with pytest.raises(ValueError, match="line 22: the tone score is not a number"):
+    with pytest.raises(ValueError, match="line 22: the tone score 'high' is not a number"):
         own_tones(write(clean + "Sir,high\n"), "text", ["tone"])
 
 

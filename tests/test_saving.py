@@ -83,6 +83,7 @@ def test_a_newer_format_is_refused(model, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", [Word2Vec, Doc2Vec, GloVe])
+@pytest.mark.usefixtures("numpy_2")
 def test_checkpoints_of_format_3_open_whole_and_resume(kind, tmp_path):
     path = shutil.copy(Path(__file__).parent / f"saved/{kind.__name__.lower()}-format-3.model", tmp_path)
     texts = [["good", "fine", "film"], ["bad", "dull", "film"]] * 10
@@ -104,6 +105,7 @@ def test_cooccurrences_of_format_1_open_whole():
     assert counts.to_matrix().toarray()[0].tolist() == [0, 5, 10, 5, 10]
 
 
+@pytest.mark.usefixtures("numpy_2")
 def test_finished_models_and_a_lexicon_of_the_first_release_open_whole_and_train_on():
     saved = pickle.loads((Path(__file__).parent / "saved/finished-format-3.pickle").read_bytes())
     assert (saved["lexicon"].trained_dimensions, saved["lexicon"]["good"]) == (("valence", "arousal"), 0.75)

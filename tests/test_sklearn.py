@@ -58,6 +58,7 @@ def test_epochs_and_min_count_follow_the_corpus_unless_given(words, given, expec
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.usefixtures("numpy_2")
 def test_transformers_pickled_by_the_first_version_still_work():
     saved = pickle.loads((Path(__file__).parent / "saved/transformers-0.1.pickle").read_bytes())
     assert [clone(transformer).fit(TEXTS).model_.epochs for transformer, _ in saved] == [5, 10]

@@ -2,6 +2,7 @@
 
 import _thread
 import itertools
+import signal
 import threading
 import time
 
@@ -120,6 +121,7 @@ def test_ctrl_c_stops_training_and_the_model_can_be_saved(news, news_file, tmp_p
     model = built(news, sg=1, negative=20_000, window=20, alpha=1e-6, min_alpha=0)
     before = model.wv.vectors.copy()
     corpus = {"corpus_iterable": news} if source == "lists" else {"corpus_file": news_file}
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs ignore it
     with pytest.raises(KeyboardInterrupt):
         model.train(**corpus, total_examples=len(news), epochs=1, callbacks=[Interrupt()])
     assert not our_threads()

@@ -1,7 +1,7 @@
 """A rating for every word of a vocabulary, as a table."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +10,7 @@ from gensim.models import KeyedVectors
 from ..lexicon import Lexicon
 from ..lexicon.counts import word_counts
 from ..lexicon.relations import Relations
+from ..subwords import Spellings, has_subwords
 from .graph import lexical_graph
 from .prediction import rate_all
 from .retrofit import axis_count
@@ -50,3 +51,20 @@ def ratings_table(
         table.attrs["accuracy"] = dict(zip(dimensions, cross_validate(spaces, graph), strict=True))
         logger.info("cross-validated accuracy of predicted ratings: %s", table.attrs["accuracy"])
     return table
+
+
+def ratings_of_words(
+    wv: KeyedVectors, words: Sequence[Hashable], lexicon: Lexicon, relations: Relations | None
+) -> "pd.DataFrame":
+    """A row for each of these words. Subwords give a vector to one that `wv` lacks; without them it has NaN."""
+    if isinstance(words, str):
+        raise TypeError("words must be a list, not a single string")
+    unseen = [word for word in dict.fromkeys(words) if word not in wv.key_to_index] if has_subwords(wv) else []
+    wider = KeyedVectors(wv.vector_size)
+    wider.index_to_key = [*wv.index_to_key, *unseen]
+    wider.vectors = np.asarray(wv.vectors, dtype=np.float32)
+    if unseen:
+        wider.vectors = np.concatenate([wider.vectors, Spellings(wv, unseen).means()])
+    wider.expandos = {name: values for name, values in wv.expandos.items() if name == "count"}
+    table = ratings_table(wider, [wider.vectors], lexicon, relations, with_accuracy=False).reindex(list(words))
+    return table.assign(rated=table["rated"].eq(True))

@@ -9,9 +9,9 @@ from .. import __version__
 from ..affect.objectives import OBJECTIVES
 
 PROGRAM = "gensim-affect"
-MODELS = ("skip-gram", "cbow", "glove", "dbow", "pv-dm")
-VECTORS_IN = "KeyedVectors, a saved model, or word2vec text (.txt, .vec) or binary (.bin)"
-VECTORS_OUT = ".kv for gensim's KeyedVectors, .txt or .vec for word2vec text, .bin for word2vec binary"
+MODELS = ("skip-gram", "cbow", "fasttext", "fasttext-cbow", "glove", "dbow", "pv-dm")
+VECTORS_IN = "KeyedVectors, a saved model, word2vec text (.txt, .vec), or word2vec's or Facebook's .bin"
+VECTORS_OUT = ".kv for gensim's KeyedVectors, .txt or .vec for word2vec text, .bin for word2vec's binary or fastText's"
 TEXTS_IN = "CSV, TSV, xlsx, JSON Lines, or a text on each line; may be .gz, .bz2 or .xz, or - for stdin"
 LEXICA = "auto, vader, warriner, hu-liu, or a file of your own; repeat it to join files"
 
@@ -73,10 +73,15 @@ def _train(command: Parser) -> None:
         ("--negative", _positive, "noise words for each word; not for GloVe (5)"),
         ("--sample", float, "thin out words commoner than this share; not for GloVe (0.001)"),
         ("--ngrams", int, "also predict runs of up to this many words; only for dbow (1)"),
+        ("--min-n", int, "the shortest character n-gram; only for fasttext (3)"),
+        ("--max-n", int, "the longest, or 0 for none (6)"),
+        ("--bucket", int, "rows in their table (2000000)"),
         ("--seed", int, "with one worker, a seed repeats its result (1)"),
     ):
         group.add_argument(flag, type=kind, metavar="X" if kind is float else "N", help=meaning)
     group.add_argument("--workers", type=int, default=-1, metavar="N", help="threads (every core)")
+    group.add_argument("--pretrained", type=Path, metavar="VECTORS", help="start from these, and fine-tune them")
+    group.add_argument("--keep-pretrained", action="store_true", help="keep their words that the corpus lacks")
     group.add_argument("--checkpoint", type=Path, metavar="PATH", help="save the model here after each epoch")
     group.add_argument("--resume", action="store_true", help="if the checkpoint exists, finish its run as it was set")
     group = _lexicon_options(command, f"{LEXICA}; none trains plain vectors (auto if the text is English)")

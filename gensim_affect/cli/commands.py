@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterable
 from typing import Any
 
+from gensim.models import FastText as GensimFastText
 from gensim.models.callbacks import CallbackAny2Vec
 
 from .. import pretrained
@@ -12,7 +13,9 @@ from ..corpus.columns import text_column
 from ..corpus.formats import is_plain_lines, open_table
 from ..corpus.streams import source_at
 from ..lexicon import Lexicon
-from ..models import Doc2Vec, GloVe, Word2Vec
+from ..models import Doc2Vec, FastText, GloVe, Word2Vec
+from ..models.files import load_any
+from ..subwords import has_subwords
 from ..threads import worker_count
 from . import files
 from .lexica import chosen_lexicon, default_lexicon
@@ -25,18 +28,20 @@ __all__ = ["neighbours", "rate", "report", "sentiment", "specialise", "train"]
 MODELS: dict[str, tuple[Any, dict[str, int]]] = {
     "skip-gram": (Word2Vec, {"sg": 1}),
     "cbow": (Word2Vec, {"sg": 0}),
+    "fasttext": (FastText, {"sg": 1}),
+    "fasttext-cbow": (FastText, {"sg": 0}),
     "glove": (GloVe, {}),
     "dbow": (Doc2Vec, {"dm": 0}),
     "pv-dm": (Doc2Vec, {"dm": 1}),
 }
 SETTINGS = (
     "vector_size", "window", "min_count", "epochs", "alpha", "negative", "sample", "ngrams", "seed", "objective",
-    "affect_weight",
+    "affect_weight", "min_n", "max_n", "bucket",
 )  # fmt: skip
 
 
 def train(arguments: Namespace) -> None:
-    inputs = [arguments.corpus, *(arguments.lexicon or [])]
+    inputs = [arguments.corpus, arguments.pretrained, *(arguments.lexicon or [])]
     files.check_vectors_output(arguments.output, may_be_model=True)
     files.check_output(arguments.output, inputs)
     files.check_output(arguments.checkpoint, inputs)
@@ -68,8 +73,14 @@ def train(arguments: Namespace) -> None:
 def specialise(arguments: Namespace) -> None:
     files.check_vectors_output(arguments.output, may_be_model=False)
     files.check_output(arguments.output, [arguments.vectors, *(arguments.lexicon or [])])
-    vectors, lexicon = _vectors_and_lexicon(arguments, arguments.vectors)
+    saved, lexicon = _saved_and_lexicon(arguments, arguments.vectors)
+    vectors = files.vectors_of(saved)
     result = pretrained.specialise(vectors, lexicon, arguments.method, affect_weight=arguments.affect_weight)
+    if has_subwords(vectors) and files.format_of(arguments.output) == "binary":
+        if not isinstance(saved, GensimFastText) or arguments.method == "append":
+            raise ValueError("Facebook's .bin holds a whole model, so these subwords need the suffix .kv")
+        saved.wv = result
+        result = saved
     files.save(result, arguments.output)
     say(arguments, f"wrote {arguments.output}")
 
@@ -77,7 +88,7 @@ def specialise(arguments: Namespace) -> None:
 def rate(arguments: Namespace) -> None:
     files.check_output(arguments.output, [arguments.vectors, arguments.texts, *(arguments.lexicon or [])])
     lexicon = chosen_lexicon(arguments)
-    saved = files.load(arguments.vectors)
+    saved = load_any(arguments.vectors)
     has_own = getattr(saved, "lexicon", None) is not None
     if has_own and not saved.train_count:
         raise ValueError(f"{arguments.vectors} has not finished training")
@@ -100,7 +111,7 @@ def neighbours(arguments: Namespace) -> None:
     from .. import evaluate
 
     files.check_output(arguments.output, [arguments.vectors])
-    table = evaluate.neighbours(files.vectors_of(files.load(arguments.vectors)), arguments.words, arguments.topn)
+    table = evaluate.neighbours(files.vectors_of(load_any(arguments.vectors)), arguments.words, arguments.topn)
     if len(table):
         files.write_table(table.astype({"cosine": float}), arguments.output)
     if unknown := [word for word in arguments.words if word not in set(table["word"])]:
@@ -112,10 +123,11 @@ def report(arguments: Namespace) -> None:
 
     paths = arguments.before, arguments.after
     files.check_output(arguments.output, [*paths, arguments.seen, *(arguments.lexicon or [])])
-    before, lexicon = _vectors_and_lexicon(arguments, paths[0])
+    saved, lexicon = _saved_and_lexicon(arguments, paths[0])
+    before = files.vectors_of(saved)
     names = (paths[0].name, paths[1].name) if paths[0].name != paths[1].name else ("Before", "After")
     seen = lexicon if arguments.seen in (arguments.lexicon or []) else arguments.seen  # which may need --scale
-    after = files.vectors_of(files.load(paths[1]))
+    after = files.vectors_of(load_any(paths[1]))
     write_report(before, after, arguments.output, lexicon, seen=seen, words=arguments.words, names=names)
     say(arguments, f"wrote {arguments.output}")
 
@@ -145,19 +157,21 @@ def _new_model(arguments: Namespace, settings: dict[str, Any]) -> Any:
     name = arguments.model or "skip-gram"
     kind, options = MODELS[name]
     applies = {"ngrams": kind is Doc2Vec, "negative": kind is not GloVe, "sample": kind is not GloVe}
+    applies |= dict.fromkeys(("min_n", "max_n", "bucket"), kind is FastText)
     for setting in settings:
         if not applies.get(setting, True):
-            raise ValueError(f"--{setting} does not apply to --model {name}")
+            raise ValueError(f"--{setting.replace('_', '-')} does not apply to --model {name}")
     lexicon = None if _wants_no_lexicon(arguments) else chosen_lexicon(arguments) or "auto"
+    settings = settings | {"pretrained": arguments.pretrained, "keep_pretrained": arguments.keep_pretrained}
     return kind(lexicon=lexicon, **options, **settings, workers=arguments.workers, checkpoint=arguments.checkpoint)
 
 
 def _resumed_model(arguments: Namespace, settings: dict[str, Any]) -> Any:
     """The checkpoint's model. An option that is given must be the one that its run began with."""
-    model = files.load(arguments.checkpoint, is_model=True)
+    model = load_any(arguments.checkpoint, is_saved=True)
     if getattr(model, "run", None) is None:
         raise ValueError(f"{arguments.checkpoint} is not a checkpoint")
-    changed = [name for name, value in settings.items() if getattr(model, name, None) != value]
+    changed = [name for name, value in settings.items() if getattr(model, name, getattr(model.wv, name, None)) != value]
     if arguments.model:
         kind, options = MODELS[arguments.model]
         if type(model) is not kind or any(getattr(model, name) != value for name, value in options.items()):
@@ -177,11 +191,11 @@ def _wants_no_lexicon(arguments: Namespace) -> bool:
     return [name.lower() for name in arguments.lexicon or []] == ["none"]
 
 
-def _vectors_and_lexicon(arguments: Namespace, path: Any) -> tuple[Any, Lexicon]:
+def _saved_and_lexicon(arguments: Namespace, path: Any) -> tuple[Any, Lexicon]:
     lexicon = chosen_lexicon(arguments)  # first, since a mistake in it is found sooner
     say(arguments, f"reading {path}")
-    vectors = files.vectors_of(files.load(path))
-    return vectors, lexicon or default_lexicon(arguments, vectors)
+    saved = load_any(path)
+    return saved, lexicon or default_lexicon(arguments, files.vectors_of(saved))
 
 
 def _rate_texts(model: Doc2Vec, arguments: Namespace) -> None:

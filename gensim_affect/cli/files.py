@@ -1,7 +1,6 @@
 """What the commands read and write."""
 
 import csv
-import pickle
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -10,7 +9,8 @@ from pathlib import Path
 from typing import IO, Any
 
 import smart_open
-from gensim.models import KeyedVectors
+from gensim.models import FastText, KeyedVectors
+from gensim.models.fasttext import save_facebook_model
 
 from ..atomic import check_writable, replacing
 from ..corpus.columns import text_column
@@ -18,9 +18,7 @@ from ..corpus.delimited_writer import as_text
 from ..corpus.formats import is_plain_lines, open_table
 from ..corpus.streams import format_suffix, open_output, source_at
 from ..corpus.table import ReadOptions, text_at
-from ..models.saving import load_saved
 from ..text import LONGEST_READ, tokenise, tokenised_lines
-from ..vector_files import load_word2vec
 
 FORMATS = {".kv": "keyed", ".txt": "text", ".vec": "text", ".bin": "binary", ".model": "model"}
 
@@ -46,22 +44,6 @@ def check_vectors_output(path: Path, may_be_model: bool) -> None:
         raise ValueError(f"the suffix of {path} must choose a format: {', '.join(suffixes)}")
 
 
-def load(path: Path, is_model: bool = False) -> Any:
-    """Vectors or a model."""
-    if not path.is_file():
-        raise FileNotFoundError(f"there is no file {path}")
-    try:
-        if is_model or format_of(path) not in ("text", "binary"):
-            saved = load_saved(path)
-        else:
-            saved = load_word2vec(path, is_binary=format_of(path) == "binary")
-    except (pickle.UnpicklingError, ValueError, EOFError, AttributeError, LookupError, TypeError) as error:
-        raise ValueError(f"cannot open {path} as the vectors that its suffix names: {error!s:.200}") from error
-    if not isinstance(vectors_of(saved), KeyedVectors):
-        raise ValueError(f"{path} holds a {type(saved).__name__}, which has no word vectors")
-    return saved
-
-
 def vectors_of(saved: Any) -> KeyedVectors:
     return getattr(saved, "wv", saved)
 
@@ -72,6 +54,10 @@ def save(saved: Any, path: Path) -> None:
         saved.save(path)
         return
     with replacing(path) as new:
+        if kind == "binary" and isinstance(saved, FastText):
+            with smart_open.open(new, "wb") as file:
+                save_facebook_model(saved, file)
+            return
         if kind == "keyed":
             with smart_open.open(new, "wb") as file:  # so that there are no side files to lose
                 vectors_of(saved).save(file)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from distributed import Client, default_client
 
 from ..glove.counting import Budget
-from ..models import Doc2Vec, GloVe, Word2Vec
+from ..models import Doc2Vec, FastText, GloVe, Word2Vec
 from ..models.base import Callbacks
 from ..models.checks import check_settings
 from ..training.run import TrainingRun
@@ -48,6 +48,11 @@ def fit(
     if not isinstance(model, Word2Vec | GloVe) or isinstance(model, Doc2Vec):
         raise TypeError(
             f"fit trains this package's Word2Vec or GloVe, not {type(model).__module__}.{type(model).__name__}"
+        )
+    if isinstance(model, FastText):
+        raise TypeError(
+            "fit does not train FastText: every worker would send back most of its table of subwords in every round. "
+            "Train it on one machine"
         )
     check_settings(vars(model))
     if model.epochs < 1:

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from gensim.models import KeyedVectors
 
-from ..affect.space import inverse
+from ..affect.space import inverse, unit
 from ..lexicon.matching import Matcher
+from ..subwords import Spellings, has_subwords
 from .words import shared_words, unit_rows
 
 
@@ -18,7 +19,7 @@ def neighbours(vectors: KeyedVectors, words: Iterable[Hashable], topn: int = 10)
     ----------
     vectors : KeyedVectors
     words : list of str
-        Unknown ones are left out.
+        Unknown ones are left out, unless the vectors have subwords.
     topn : int, default=10
 
     Returns
@@ -35,9 +36,13 @@ def neighbours(vectors: KeyedVectors, words: Iterable[Hashable], topn: int = 10)
     scales = inverse(np.linalg.norm(vectors.vectors, axis=1).astype(np.float32))
     for word in [words] if isinstance(words, str) else words:
         if (row := vocabulary.find(word)) is not None:
-            cosines = pd.Series(vectors.vectors @ unit_rows(vectors, [row])[0] * scales).drop(row).nlargest(topn)
-            ranked = enumerate(cosines.items(), start=1)
-            table += [(word, rank, vectors.index_to_key[other], cosine) for rank, (other, cosine) in ranked]
+            cosines = pd.Series(vectors.vectors @ unit_rows(vectors, [row])[0] * scales).drop(row)
+        elif has_subwords(vectors):
+            cosines = pd.Series(vectors.vectors @ unit(Spellings(vectors, [word]).means())[0] * scales)
+        else:
+            continue
+        ranked = enumerate(cosines.nlargest(topn).items(), start=1)
+        table += [(word, rank, vectors.index_to_key[other], cosine) for rank, (other, cosine) in ranked]
     return pd.DataFrame(table, columns=["word", "rank", "neighbour", "cosine"])
 
 

@@ -11,7 +11,8 @@ cdef class Rows:
 
     def __init__(self, vectors not None, locks=(1,)):
         self.vectors = vectors
-        self.locks = np.require(locks, np.float32, "CA")
+        locks = np.require(locks, np.float32, "CA")
+        self.locks = locks[:1] if (locks == locks[:1]).all() else locks  # one lock needs no looking up
         self.count, self.size = vectors.shape
         self.writable = vectors.flags.writeable
         if not 0 < self.locks.shape[0] < 2**32 or not self.size:

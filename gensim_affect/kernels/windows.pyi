@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from .kept import Sampler
 from .rows import Rows
+from .subwords import Subwords
 from .targets import Targets
 
 class WindowKernel:
@@ -18,6 +19,7 @@ class WindowKernel:
         pad: int = ...,
         compute_loss: bool = ...,
         frozen: bool = ...,
+        subwords: Subwords | None = ...,
     ) -> None: ...
     def expect_threads(self, count: int) -> None: ...
     def publish(self) -> None: ...

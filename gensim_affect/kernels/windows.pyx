@@ -11,6 +11,7 @@ from .kept cimport Sampler, Token
 from .plan cimport Inputs, Plan
 from .rows cimport Rows
 from .simd cimport prefetch, prefetch_to_read
+from .subwords cimport Ring, Subwords
 from .targets cimport Targets
 
 cdef extern from *:
@@ -36,6 +37,7 @@ cdef struct Context:
     float *locks
     Py_ssize_t *bounds
     Py_ssize_t tags, count
+    float weight  # the rows behind the inputs; a word with subwords has several
     float *hidden
     float *error
 
@@ -52,10 +54,12 @@ cdef class WindowKernel:
     concat   side by side, tags first, with the word `pad` beyond a text's ends
     ordered  three sums side by side: the two words before, the rest of the left window, the tags
 
-    A `frozen` kernel changes only the tags' vectors.
+    A `frozen` kernel changes only the tags' vectors. With `subwords`, a word's input is made of its own row and its
+    n-grams' (fastText).
     """
 
     cdef Rows words
+    cdef Subwords subwords
     cdef Sampler sampler
     cdef list sources
     cdef Replicas input_replicas, output_replicas
@@ -67,10 +71,11 @@ cdef class WindowKernel:
 
     def __init__(
         self, Rows words not None, Sampler sampler not None, sources, str layout, *,
-        Py_ssize_t pad=0, bint compute_loss=False, bint frozen=False,
+        Py_ssize_t pad=0, bint compute_loss=False, bint frozen=False, Subwords subwords=None,
     ):
         cdef Targets source
         self.words = words
+        self.subwords = subwords
         self.sampler = sampler
         self.sources = list(sources)
         self.layout = LAYOUTS.index(layout)
@@ -91,11 +96,16 @@ cdef class WindowKernel:
             raise ValueError("only the layout 'apart' predicts n-grams")
         if frozen and self.layout == APART and sampler.window:
             raise ValueError("frozen words cannot be trained apart")
+        if subwords is not None:
+            if frozen or self.parts > 1 or not subwords.table.writable or sampler.keep.shape[0] > words.count:
+                raise ValueError("only skip-gram and CBOW train subwords, in a table that can change")
+            if subwords.words != words.count or subwords.table.size != words.size:
+                raise ValueError("the subwords are not of these input vectors")
         # A source with its own step would move rows behind the copies' backs.
         has_own_step = any([source.own_step for source in self.sources])
         source = self.sources[0]
         if self.parts == 1 and not (frozen or source.cosine_scale or has_own_step):
-            self.input_replicas = Replicas(words.vectors.base, REPLICATED_INPUTS)
+            self.input_replicas = Replicas(words.vectors.base, REPLICATED_INPUTS if subwords is None else 0)
             self.output_replicas = Replicas(source.vectors.base, REPLICATED_OUTPUTS, from_end=source.busiest_last)
 
     def expect_threads(self, Py_ssize_t count):
@@ -142,6 +152,9 @@ cdef class WindowKernel:
         cdef Replica replica = None
         if self.other_threads:
             replica, plan.replica = self.take_replicas(np.max(alphas, initial=0), reach, most_tags)
+        cdef Ring ring = None
+        if self.subwords is not None:
+            ring = Ring(self.words, self.subwords, 2 * reach + 1, as_means=self.layout == APART)
         cdef Py_ssize_t at, ahead, slot, count, fetched = 0, text = -1
         with nogil:
             count = self.sampler.sample(kept, tokens, ends, streams)
@@ -152,7 +165,9 @@ cdef class WindowKernel:
                     plan.clear()
                     for ahead in range(at, min(at + plan.steps, count)):
                         plan.add(kept[ahead].word, kept[ahead].random)
-                while reach and fetched < min(at + reach + INPUT_LOOKAHEAD, count):
+                if ring is not None:
+                    slide(ring, kept, at - reach, at + reach + 1, count)
+                while ring is None and reach and fetched < min(at + reach + INPUT_LOOKAHEAD, count):
                     self.prefetch_word(kept[fetched].word, replica)
                     fetched += 1
                 if kept[at].text != text and tags is not None:
@@ -160,17 +175,24 @@ cdef class WindowKernel:
                     for slot in range(context.tags):
                         put(&context, slot, tags, tag_rows[tag_spans[kept[at].text, 0] + slot])
                 text = kept[at].text
-                self.gather(&context, kept, at)
+                if ring is None:
+                    self.gather(&context, kept, at)
+                else:
+                    gather_from_ring(&context, ring, kept, at)
                 if replica is not None:
                     for slot in range(context.tags, context.count):
                         context.rows[slot] = replica.redirect(context.rows[slot])
                     replica.note_uses(context.rows + context.tags, context.count - context.tags)
-                if self.layout == APART:
+                if self.layout == APART and ring is not None:
+                    step_from_ring(plan, &context, ring, at, alphas[text])
+                elif self.layout == APART:
                     self.step_apart(plan, &context, replica, kept[at].word, alphas[text])
                 else:
                     self.step_together(plan, &context, alphas[text])
                 if plan.done == plan.planned and at < SAMPLED_STEPS:
                     self.note_partners(plan, &context)
+            while ring is not None and ring.first < ring.end:
+                ring.leave()
         return count, np.asarray(plan.losses)
 
     cdef Py_ssize_t check_tags(
@@ -224,6 +246,7 @@ cdef class WindowKernel:
         cdef Py_ssize_t first = kept[at].first, end = kept[at].end, tags = context.tags, slot, other, near
         if self.layout == CONCAT:
             context.count = self.parts
+            context.weight = self.parts
             for slot in range(2 * self.sampler.window):
                 other = at - self.sampler.window + slot + (slot >= self.sampler.window)
                 put(context, tags + slot, self.words, kept[other].word if first <= other < end else self.pad)
@@ -232,6 +255,7 @@ cdef class WindowKernel:
                 context.bounds[2 * slot + 1] = slot + 1
             return
         context.count = tags + (at if self.layout == ORDERED else end - 1) - first
+        context.weight = context.count
         for slot in range(context.count - tags):
             put(context, tags + slot, self.words, kept[first + slot + (first + slot >= at)].word)
         if self.layout == ORDERED:
@@ -254,7 +278,7 @@ cdef class WindowKernel:
 
     cdef inline void step_together(self, Plan plan, Context *context, float alpha) noexcept nogil:
         cdef Py_ssize_t part, start, end, size = self.words.size
-        cdef float share = 1.0 / max(context.count, 1), error_scale = share if self.layout == SUM else 1
+        cdef float share = 1.0 / max(context.weight, 1), error_scale = share if self.layout == SUM else 1
         cdef Inputs hidden = Inputs(&context.hidden, &context.error, &error_scale, context.count > 0)
         for part in range(self.parts):
             start = context.bounds[2 * part]
@@ -278,3 +302,33 @@ cdef class WindowKernel:
 cdef inline void put(Context *context, Py_ssize_t slot, Rows rows, Py_ssize_t number) noexcept nogil:
     context.rows[slot] = rows.row(number)
     context.locks[slot] = rows.lock(number)
+
+
+cdef inline void slide(Ring ring, const Token *kept, Py_ssize_t first, Py_ssize_t end, Py_ssize_t count) noexcept nogil:
+    """Make the ring hold those of the `count` tokens from `first` to `end`."""
+    while ring.first < first:
+        ring.leave()
+    while ring.end < min(end, count):
+        ring.enter(kept[ring.end].word)
+    if end < count:
+        ring.prefetch_word(kept[end].word)
+
+
+cdef inline void gather_from_ring(Context *context, Ring ring, const Token *kept, Py_ssize_t at) noexcept nogil:
+    cdef Py_ssize_t other
+    context.count = context.tags
+    context.weight = context.tags
+    for other in range(kept[at].first, kept[at].end):
+        if other != at:
+            context.rows[context.count] = ring.entry(other).vector
+            context.locks[context.count] = ring.entry(other).lock
+            context.weight += ring.entry(other).weight
+            context.count += 1
+    context.bounds[:2] = [0, context.count]
+
+
+cdef inline void step_from_ring(Plan plan, Context *context, Ring ring, Py_ssize_t at, float alpha) noexcept nogil:
+    cdef float *row = ring.entry(at).vector
+    cdef Inputs inputs = Inputs(context.rows, context.rows, context.locks, context.count)
+    cdef Inputs centre = Inputs(&row, &row, &ring.entry(at).lock, 1)
+    plan.learn_next(&inputs, &centre, alpha)

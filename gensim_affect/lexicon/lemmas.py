@@ -1,6 +1,8 @@
 """English lemmas, by the rules of WordNet's morphy and its counts of tagged words."""
 
+import re
 from collections.abc import Hashable, Iterator, Set
+from itertools import islice, product
 
 from .matching import plain_form
 from .neutral import function_words
@@ -18,16 +20,20 @@ RULES = (
 )
 ENDINGS = tuple({ending for ending, _, _ in RULES})
 SHORTEST_LEMMA = 3
+STRETCH = re.compile(r"([^\W\d])\1\1+")
+MOST_READINGS = 16  # of a stretched word
 # Roughly the share of a lemma's uses that one inflected form has, for each of PARTS. Its bare form has BASE_SHARE.
 FORM_SHARES = (0.25, 0.25, 0.03, 0.03)
 BASE_SHARE = 0.6
 
 
 def lemma_of(word: Hashable, wordnet: WordNet) -> str | None:
-    """The likeliest word that this one inflects, or None if it is likelier a word of its own, as "ground" is."""
+    """The likeliest word that this one inflects or stretches, or None if it is a word of its own, as "ground" is."""
     form = plain_form(word)
     if not isinstance(form, str) or form in function_words():
         return None
+    if STRETCH.search(form) and form not in wordnet.numbers:
+        return next((reading for reading in unstretched(form) if _is_common_word(reading, wordnet)), None)
     readings = [
         (FORM_SHARES[part] * wordnet.count(lemma, part), lemma, part) for lemma, part in _readings(form, wordnet)
     ]
@@ -39,6 +45,17 @@ def lemma_of(word: Hashable, wordnet: WordNet) -> str | None:
     rivals = [NOUN, VERB] if is_same_word else range(len(PARTS))
     own_likelihood = BASE_SHARE * sum(wordnet.count(form, rival) for rival in rivals)
     return lemma if likelihood > own_likelihood else None
+
+
+def unstretched(word: str) -> list[str]:
+    """What "goooood" may stand for, longest first: each stretched letter twice, or once."""
+    parts = STRETCH.split(word)  # the stretched letters are the odd parts
+    choices = [(part * 2, part) if at % 2 else (part,) for at, part in enumerate(parts)]
+    return list(map("".join, islice(product(*choices), MOST_READINGS)))
+
+
+def _is_common_word(word: str, wordnet: WordNet) -> bool:
+    return len(word) >= SHORTEST_LEMMA and wordnet.name_percent(word) not in (None, 100)
 
 
 def possible_inflections(lemmas: Set[str], wordnet: WordNet) -> set[str]:

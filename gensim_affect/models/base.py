@@ -1,4 +1,4 @@
-"""The one mixin: what Word2Vec, Doc2Vec and GloVe add to gensim's interface, and the loop over epochs."""
+"""The one mixin: what every model adds to gensim's interface, and the loop over epochs."""
 
 import os
 from collections.abc import Sequence
@@ -26,9 +26,11 @@ from ..progress import Progress
 from ..state import from_builtins, reduce_by_public_name, to_builtins
 from ..training.network import Architecture
 from ..training.run import TrainingRun
+from ..vector_files import load_word2vec
 from . import saving
 from .checks import check_no_nan, checked_matrix
-from .rows import RowOrder
+from .fine_tuning import Pretrained, pretrained_locks
+from .rows import RowOrder, grown_locks, moved_rows
 from .transaction import Transaction
 
 if TYPE_CHECKING:
@@ -52,11 +54,15 @@ class Model:
     wv: KeyedVectors
     epochs: int
     train_count: int
+    start: Pretrained | None = None  # until the vocabulary is built
 
-    def _own(self, affect: AffectConfig, progress: bool | None, checkpoint: FilePath | None) -> None:
+    def _own(
+        self, affect: AffectConfig, progress: bool | None, checkpoint: FilePath | None, start: Pretrained | None
+    ) -> None:
         """Make the added attributes. A constructor calls this first, because gensim's goes on to train."""
         affect.check_compatible(self.architecture)
         self.affect = affect
+        self.start = start
         self.run: TrainingRun | None = None
         self.retrofit: Retrofit | None = None
         self.row_order: RowOrder | None = None
@@ -159,6 +165,34 @@ class Model:
             self._undo_affect(transaction)
             self._apply_affect(objective)
 
+    def intersect_word2vec_format(self, fname: FilePath, lockf: float = 0.0, binary: bool = False) -> None:
+        """Give the vocabulary's words their vectors from a file, as gensim's method of ``wv`` does.
+
+        That method works on text files too. On binary ones it needs a NumPy older than 2.3, and this one does not.
+
+        Parameters
+        ----------
+        fname : path
+            Vectors in word2vec's format, of the model's size.
+        lockf : float, default=0
+            What scales those words' changes in training. 0 keeps them as they are, and 1 trains them in full.
+        binary : bool, default=False
+
+        Examples
+        --------
+        >>> model.intersect_word2vec_format("GoogleNews.bin.gz", lockf=1, binary=True)  # doctest: +SKIP
+        """
+        given = load_word2vec(fname, binary)
+        if given.vector_size != self.wv.vector_size:
+            raise ValueError(f"{fname} has vectors of size {given.vector_size}, and the model of {self.wv.vector_size}")
+        self._align_rows()
+        words = [word for word in self.wv.index_to_key if word in given.key_to_index]
+        rows = [self.wv.key_to_index[word] for word in words]
+        self.wv.vectors[rows] = given.vectors[[given.key_to_index[word] for word in words]]
+        self.wv.vectors_lockf = np.resize(self.wv.vectors_lockf, len(self.wv))
+        self.wv.vectors_lockf[rows] = lockf
+        self.wv.norms = None
+
     def train_on(self, backend: AbstractContextManager[Any], run: TrainingRun, callbacks: Callbacks = ()) -> None:
         """Train the epochs that a run has left on another back end, as ``gensim_affect.dask.fit`` does.
 
@@ -228,13 +262,19 @@ class Model:
         """
         model = saving.load_saved(fname, *args, loader=cls._stock_class, **kwargs)
         if type(model) is cls._stock_class:
-            model.__class__ = cls
-            vars(model).update(vars(cls._blank()) | vars(model))
-            model.row_order = saving.trained_row_order(model)
+            model = cls._from_stock(model)
         if not cls._can_open(model):
             raise ValueError(f"{fname} holds a {type(model).__name__}, not a {cls.__name__}")
         opened: AnyModel = model
         return opened
+
+    @classmethod
+    def _from_stock(cls, model: Any) -> Any:
+        """Make one of gensim's models into ours, with no lexicon."""
+        model.__class__ = cls
+        vars(model).update(vars(cls._blank()) | vars(model))
+        model.row_order = saving.trained_row_order(model)
+        return model
 
     def _transaction(self, undone_by: type[BaseException] = Exception) -> Transaction:
         """The rows are aligned first, so that a failure cannot undo half of that."""
@@ -302,9 +342,29 @@ class Model:
         """Note a vocabulary that was just built or updated."""
         self.run = None
         self.row_order = RowOrder.of(self.wv)
+        # gensim's `intersect_word2vec_format` needs a lock for each word, and gensim makes only one.
+        self.wv.vectors_lockf = grown_locks(self.wv.vectors_lockf, len(self.wv))
+        if self.start and len(self.wv):
+            self._start_from(self.start)
+            self.start = None
         self.affect = self.affect.for_vocabulary(self.wv)
         if len(self.wv):
             self.affect.check_relations()
+
+    def _start_from(self, start: Pretrained) -> None:
+        start.copy_into(self.wv)
+        self._align_rows()
+
+    def _input_locks(self) -> Floats:
+        """What scales each word's change in this epoch."""
+        locks = np.asarray(self.wv.vectors_lockf)
+        if "pretrained" in self.wv.expandos:
+            return pretrained_locks(self.wv, self._is_warming_up())
+        return locks
+
+    def _is_warming_up(self) -> bool:
+        """Whether this is the first of several epochs, in which the rest of the network learns to fit given vectors."""
+        return not self.train_count and self.run is not None and self.run.done == 0 < self.run.epochs - 1
 
     def _checked_objective(self) -> Objective | None:
         self.affect = self.affect.for_vocabulary(self.wv)
@@ -348,11 +408,10 @@ class Model:
             if order.is_current(self.wv):
                 return
             self.wv.allocate_vecattrs()
+            sources = order.sources(self.wv)
             locks = getattr(self.wv, "vectors_lockf", np.ones(1, np.float32))
-            if 1 < len(locks) == order.count < len(self.wv):
-                locks = np.pad(locks, (0, len(self.wv) - len(locks)), constant_values=1)
-            self.wv.vectors_lockf = locks
-            self._move_rows(order.sources(self.wv), order.count)
+            self.wv.vectors_lockf = moved_rows(locks, sources, 1) if 1 < len(locks) == order.count else locks
+            self._move_rows(sources, order.count)
             self.row_order = RowOrder.of(self.wv)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -360,12 +419,17 @@ class Model:
 
     def __getstate__(self) -> dict[str, Any]:
         state = {name: to_builtins(value, saving.SAVED_KINDS) for name, value in vars(self).items()}
+        if isinstance(random := state.get("random"), np.random.RandomState):
+            state["random"] = random.get_state()  # NumPy 1 cannot open the object as NumPy 2 pickles it
         # Without the checkpoint's path, or training a copy would overwrite a file that its user never named.
         return state | {"format_version": saving.FORMAT_VERSION, "checkpoint": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         for name, value in saving.upgraded(state).items():
             vars(self)[name] = from_builtins(value, saving.SAVED_KINDS)
+        if isinstance(random := state.get("random"), tuple):
+            self.random = np.random.RandomState()
+            self.random.set_state(random)
         saving.finish_upgrade(self)
 
     def _load_specials(self, *args: Any, **kwargs: Any) -> None:

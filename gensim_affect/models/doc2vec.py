@@ -31,6 +31,7 @@ from ..training.inference import Inference, text_batches
 from ..training.network import Architecture
 from .base import Callbacks
 from .checks import WIDEST_LAYER, check_settings, checked_matrix
+from .fine_tuning import Pretrained, PretrainedLike, as_output_vectors
 from .inference import FrozenNetwork
 from .tags import TagCounts, known_rows, tag_lines
 from .transaction import Transaction
@@ -96,6 +97,10 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
         Whether to show a progress bar. By default it shows on a terminal or in a notebook.
     checkpoint : path, optional
         Where to save the model after each epoch. ``Doc2Vec.load(path).resume(corpus)`` finishes a run that was killed.
+    pretrained : KeyedVectors or path, optional
+        Vectors to start from and fine-tune, or their file. Unless `vector_size` is given, the model takes theirs.
+    keep_pretrained : bool, default=False
+        Whether the vocabulary also has the pretrained words that the corpus lacks.
     dm_ordered : bool, default=False
         Whether PV-DM predicts a word from three parts: the two words before it, the rest of the left window, and the
         document.
@@ -153,11 +158,14 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
         relations: RelationsLike | None = "auto",
         progress: bool | None = None,
         checkpoint: FilePath | None = None,
+        pretrained: PretrainedLike | None = None,
+        keep_pretrained: bool = False,
         dm_ordered: bool = False,
         ngrams: int = 1,
         cosine_scale: float | None = None,
         **kwargs: Any,
     ) -> None:
+        start, vector_size = Pretrained.with_size(pretrained, keep_pretrained, vector_size)
         self.sg = (1 + dm) % 2
         self.dbow_words = dbow_words
         self.dm_concat = dm_concat
@@ -169,7 +177,7 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
         if dm and dm_concat and not 0 < (dm_tag_count + 2 * window) * vector_size <= WIDEST_LAYER:
             raise ValueError(f"with dm_concat, (dm_tag_count + 2 * window) * vector_size is at most {WIDEST_LAYER:,}")
         self._set_extensions(bool(dm_ordered), ngrams, cosine_scale)
-        self._own(AffectConfig.of(lexicon, objective, affect_weight, relations), progress, checkpoint)
+        self._own(AffectConfig.of(lexicon, objective, affect_weight, relations), progress, checkpoint, start)
         self.tag_scores: TagScores | None = None
         self.document_retrofit: DocumentRetrofit | None = None
         self.tagged_file: Fingerprint | None = None  # of the lines that are tags
@@ -525,6 +533,13 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
             self.dv.expandos = {}
             self._forget_documents()
         return self.scan_vocab(texts, corpus_file, progress_per, trim_rule)
+
+    def _start_from(self, start: Pretrained) -> None:
+        if not (self.architecture.trains_words or self.negative):
+            raise ValueError("DBOW alone uses pretrained vectors as output vectors, so negative must be above 0")
+        super()._start_from(start)
+        if not self.architecture.trains_words:
+            self.syn1neg = as_output_vectors(self.wv)
 
     def _forget_documents(self) -> None:
         self.tag_scores = None

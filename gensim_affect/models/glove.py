@@ -27,11 +27,14 @@ from ..training.run import TrainingRun
 from .base import Callbacks, Model
 from .checks import check_corpus, check_settings, checked_matrix, checked_per_word, corpus_and_file
 from .cooccurrences import MEMORY_MB, Cooccurrences, check_window, count_pairs, frequent_words
+from .fine_tuning import Pretrained, PretrainedLike
 from .rows import moved_rows
 from .transaction import Transaction
 from .vocabulary import count_words
 
 logger = logging.getLogger(__name__)
+
+FINE_TUNING_RATE = 0.6  # AdaGrad starts with long steps, which cost pretrained vectors more than word2vec's do
 
 
 class GloVe(Model, SaveLoad):
@@ -87,6 +90,10 @@ class GloVe(Model, SaveLoad):
         Whether to show a progress bar. By default it shows on a terminal or in a notebook.
     checkpoint : path, optional
         Where to save the model after each epoch. ``GloVe.load(path).resume(corpus)`` finishes a run that was killed.
+    pretrained : KeyedVectors or path, optional
+        Vectors to start from and fine-tune, or their file. Unless `vector_size` is given, the model takes theirs.
+    keep_pretrained : bool, default=False
+        Whether the vocabulary also has the pretrained words that the corpus lacks.
 
     Attributes
     ----------
@@ -130,7 +137,10 @@ class GloVe(Model, SaveLoad):
         relations: RelationsLike | None = "auto",
         progress: bool | None = None,
         checkpoint: FilePath | None = None,
+        pretrained: PretrainedLike | None = None,
+        keep_pretrained: bool = False,
     ) -> None:
+        start, vector_size = Pretrained.with_size(pretrained, keep_pretrained, vector_size)
         self.vector_size = vector_size
         self.window = window
         self.min_count = min_count
@@ -144,7 +154,7 @@ class GloVe(Model, SaveLoad):
         self.memory_mb = memory_mb
         self.compute_loss = compute_loss
         _check_settings(vars(self))
-        self._own(AffectConfig.of(lexicon, objective, affect_weight, relations), progress, checkpoint)
+        self._own(AffectConfig.of(lexicon, objective, affect_weight, relations), progress, checkpoint, start)
         self.corpus_count = 0
         self.corpus_total_words = 0
         self._forget_words()
@@ -378,8 +388,6 @@ class GloVe(Model, SaveLoad):
         factors, biases = new_factors(added, self.vector_size, self._random(len(wv)))
         self.factors = np.concatenate([self.factors, factors])
         self.biases = np.concatenate([self.biases, biases])
-        if len(wv.vectors_lockf) > 1:
-            wv.vectors_lockf = np.pad(wv.vectors_lockf, (0, added), constant_values=1)
         wv.vectors = np.concatenate([wv.vectors, factors[:, :, 0, : self.vector_size].sum(axis=1)])
         wv.norms = None
         wv.index_to_key = list(counts)
@@ -392,6 +400,10 @@ class GloVe(Model, SaveLoad):
             factors, biases = new_factors(int((sources < 0).sum()), self.vector_size, self._random(count))
             self.factors = moved_rows(self.factors, sources, factors)
             self.biases = moved_rows(self.biases, sources, biases)
+
+    def _start_from(self, start: Pretrained) -> None:
+        super()._start_from(start)
+        self.wv.expandos["pretrained"] *= FINE_TUNING_RATE
 
     def _random(self, *purpose: int) -> np.random.Generator:
         return np.random.default_rng([self.seed % 2**64, len(purpose), *purpose])
@@ -430,7 +442,7 @@ class GloVe(Model, SaveLoad):
             raise ValueError("the model is read-only, as after load(path, mmap='r'). To train, load without mmap")
         self.factors = aligned(self.factors)
         self.biases = np.require(self.biases, requirements="A")
-        return Factors(self.factors, self.biases, self.wv.vectors_lockf, self.vector_size)
+        return Factors(self.factors, self.biases, self._input_locks(), self.vector_size)
 
     def _run_epoch(
         self, backend: CellBackend, objective: Objective | None, run: TrainingRun, progress: Progress

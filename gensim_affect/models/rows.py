@@ -37,3 +37,10 @@ def moved_rows(matrix: NDArray[Any], sources: NDArray[np.intp], new_rows: Any = 
     moved = matrix[sources]
     moved[sources < 0] = new_rows
     return moved
+
+
+def grown_locks(locks: NDArray[Any], count: int) -> NDArray[Any]:
+    """A lock for each of so many rows. A lone lock holds for all of them, and otherwise new rows are unlocked."""
+    if len(locks) == 1:
+        return np.repeat(locks, max(count, 1))
+    return np.pad(locks[:count], (0, max(count, 1) - len(locks[:count])), constant_values=1)

@@ -12,14 +12,16 @@ from gensim.utils import SaveLoad
 from ..affect.config import AffectConfig
 from ..affect.documents import DocumentRetrofit
 from ..affect.retrofit import Retrofit, signatures_of
+from ..affect.subwords import SubwordRetrofit
 from ..atomic import is_stream, load_whole, replacing
 from ..sentiment.tags import TagScores
 from ..training.run import TrainingRun
+from .fine_tuning import Pretrained
 from .rows import RowOrder
 
 FORMAT_VERSION = 4
 OLDEST_FORMAT = 3
-SAVED_KINDS = (AffectConfig, DocumentRetrofit, Retrofit, RowOrder, TagScores, TrainingRun)
+SAVED_KINDS = (AffectConfig, DocumentRetrofit, Pretrained, Retrofit, RowOrder, SubwordRetrofit, TagScores, TrainingRun)
 CHECKPOINT_MARK = "_is_checkpoint"
 
 

@@ -15,11 +15,11 @@ class Transaction:
         self.undone_by = undone_by
         owners = [model, *(part for part in vars(model).values() if isinstance(part, KeyedVectors))]
         self.attributes = [(owner, {name: _kept(value) for name, value in vars(owner).items()}) for owner in owners]
-        self.arrays: list[tuple[Any, Any]] = []
+        self.arrays: list[tuple[Any, Any, Any]] = []
 
-    def keep(self, array: Any) -> None:
-        """Also put back the contents of an array that is about to change in place."""
-        self.arrays.append((array, array.copy()))
+    def keep(self, array: Any, rows: Any = slice(None)) -> None:
+        """Also put back the contents of an array, or of some of its rows, that is about to change in place."""
+        self.arrays.append((array, rows, np.array(array[rows])))
 
     def commit(self) -> None:
         self.attributes = []
@@ -31,8 +31,8 @@ class Transaction:
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
         if not isinstance(error, self.undone_by):
             return
-        for array, contents in self.arrays:
-            array[:] = contents
+        for array, rows, contents in reversed(self.arrays):
+            array[rows] = contents
         for owner, attributes in self.attributes:
             vars(owner).clear()
             vars(owner).update(attributes)

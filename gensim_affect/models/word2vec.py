@@ -29,6 +29,7 @@ from ..training.network import Architecture, NetworkSpec
 from ..training.run import TrainingRun
 from .base import Callbacks, Model
 from .checks import check_corpus, check_settings, check_tree, checked_matrix, checked_per_word, corpus_and_file
+from .fine_tuning import Pretrained, PretrainedLike
 from .rows import moved_rows
 from .vocabulary import admit_added_words, copy_keys, count_words, cumulative_noise, fill_vocabulary
 
@@ -110,6 +111,10 @@ class Word2Vec(Model, GensimWord2Vec):
         Whether to show a progress bar. By default it shows on a terminal or in a notebook.
     checkpoint : path, optional
         Where to save the model after each epoch. ``Word2Vec.load(path).resume(corpus)`` finishes a run that was killed.
+    pretrained : KeyedVectors or path, optional
+        Vectors to start from and fine-tune, or their file. Unless `vector_size` is given, the model takes theirs.
+    keep_pretrained : bool, default=False
+        Whether the vocabulary also has the pretrained words that the corpus lacks.
 
     Attributes
     ----------
@@ -163,10 +168,13 @@ class Word2Vec(Model, GensimWord2Vec):
         relations: RelationsLike | None = "auto",
         progress: bool | None = None,
         checkpoint: FilePath | None = None,
+        pretrained: PretrainedLike | None = None,
+        keep_pretrained: bool = False,
     ) -> None:
+        start, vector_size = Pretrained.with_size(pretrained, keep_pretrained, vector_size)
         check_settings(locals())
         self.negative = negative
-        self._own(AffectConfig.of(lexicon, objective, affect_weight, relations), progress, checkpoint)
+        self._own(AffectConfig.of(lexicon, objective, affect_weight, relations), progress, checkpoint, start)
         super().__init__(
             sentences, corpus_file, vector_size, alpha, window, min_count, max_vocab_size, sample, seed,
             worker_count(workers), min_alpha, sg, hs, negative, ns_exponent, cbow_mean, hashfxn, epochs, null_word,
@@ -334,6 +342,7 @@ class Word2Vec(Model, GensimWord2Vec):
             else:
                 self.wv.vectors = self._plain_vectors()  # gensim starts from the rows that there are
                 self.wv.expandos = {name: values.copy() for name, values in self.wv.expandos.items()}
+                self.wv.expandos.pop("pretrained", None)
                 self.retrofit = None
             self.prepare_vocab(update=update, keep_raw_vocab=keep_raw_vocab, trim_rule=trim_rule, **kwargs)
             self.prepare_weights(update=update)
@@ -442,7 +451,7 @@ class Word2Vec(Model, GensimWord2Vec):
         other_model : Word2Vec
             Ours or gensim's. It is not changed.
         """
-        self.wv = copy_keys(other_model.wv, self.vector_size)
+        self.wv = self._with_keys_of(other_model.wv)
         self.corpus_count = other_model.corpus_count
         self.corpus_total_words = other_model.corpus_total_words
         self.min_alpha_yet_reached = self.alpha
@@ -572,7 +581,7 @@ class Word2Vec(Model, GensimWord2Vec):
             "ns_exponent": self.ns_exponent,
             "counts": checked_per_word(wv, "count"),
             "thresholds": checked_per_word(wv, "sample_int") if self.sample else None,
-            "input_locks": wv.vectors_lockf,
+            "input_locks": wv.vectors_lockf if frozen else self._input_locks(),
             "points": checked_per_word(wv, "point") if self.hs else None,
             "codes": checked_per_word(wv, "code") if self.hs else None,
             "corpus_weight": self.affect.corpus_weight,
@@ -583,6 +592,11 @@ class Word2Vec(Model, GensimWord2Vec):
         self, texts: Any, corpus_file: CorpusFile | None, update: bool, progress_per: int, trim_rule: TrimRule | None
     ) -> tuple[int, int]:
         return self.scan_vocab(texts, corpus_file, progress_per=progress_per, trim_rule=trim_rule)
+
+    def _with_keys_of(self, other: Any) -> Any:
+        keys = copy_keys(other, self.vector_size)
+        keys.expandos.pop("pretrained", None)
+        return keys
 
     def _make_tables(self) -> None:
         if self.hs:

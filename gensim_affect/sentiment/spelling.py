@@ -2,27 +2,17 @@
 
 import re
 from collections.abc import Container, Hashable, Iterable
-from itertools import islice, product
 
 from ..kernels.edits import EditIndex, suspects
 from .dictionary import english_dictionary
 
-STRETCH = re.compile(r"([^\W\d])\1\1+")
 REPEAT = re.compile(r"(.)\1+")
 LONGEST_WORD = 60  # longer tokens are left as they are
-MOST_READINGS = 16  # of a stretched word
 SHORTEST_SLIP = 5  # letters in a word with a doubled, undoubled or swapped letter
 SHORTEST_SLIP_IN_NAME = 7  # the same, for a capitalised or frequent word
 SHORTEST_TYPO = 6  # letters in a word with any other error
 SHORTEST_STEM = 4  # letters that an inflected form shares with its entry, outside English
 LONGEST_ENDING = 2
-
-
-def unstretched(word: str) -> list[str]:
-    """What "goooood" may stand for, longest first: each stretched letter twice, or once."""
-    parts = STRETCH.split(word)  # the stretched letters are the odd parts
-    choices = [(part * 2, part) if at % 2 else (part,) for at, part in enumerate(parts)]
-    return list(map("".join, islice(product(*choices), MOST_READINGS)))
 
 
 class Speller:

@@ -18,10 +18,11 @@ from ..kernels.edits import has_stretch
 from ..kernels.scanner import PUNCTUATION, Numbering, Scanner
 from ..kernels.tokens import append_ids, in_capitals, lower_case
 from ..lexicon.default import group_terms
+from ..lexicon.lemmas import unstretched
 from ..lexicon.matching import Stems, is_stem
 from ..text import clean, is_symbol, make_scanner, normalise
 from .names import inner_counts, names_among
-from .spelling import Speller, unstretched
+from .spelling import Speller
 
 UNKNOWN = 0  # the term of every word that the vocabulary lacks
 FREQUENT = 3  # occurrences from which a word of the corpus is taken to be spelt as it was meant

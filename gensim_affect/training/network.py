@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from ..corpus.ngrams import NgramIndex
 from ..kernels.kept import Sampler
 from ..kernels.rows import Rows
+from ..kernels.subwords import Subwords
 from ..kernels.targets import NegativeSampling, Targets, WeightedRows
 from ..kernels.windows import WindowKernel
 from .trainer import Trainer
@@ -26,6 +27,7 @@ class Architecture(NamedTuple):
     trains_words: bool = True  # DBOW alone leaves the input vectors of words untrained
     one_width: bool = True  # output vectors are as wide as input vectors
     words_near_documents: bool = False  # users search one kind of vector with the other, as Top2Vec does
+    has_subwords: bool = False  # a word's input is made of many rows
 
 
 class Layers(NamedTuple):
@@ -74,6 +76,7 @@ class NetworkSpec:
     longest_ngram: int = 1
     ngram_keys: NDArray[np.uint64] | None = None
     ngram_counts: NDArray[np.int64] | None = None
+    subwords: Subwords | None = None
     addresses: list[Any] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -134,6 +137,7 @@ class NetworkSpec:
             pad=self.pad_row,
             compute_loss=compute_loss,
             frozen=frozen,
+            subwords=self.subwords,
         )
         tags = None if self.document_locks is None else Rows(self.matrices["document"], self.document_locks)
         return Trainer(kernel, [name for name, _ in sources], tags, ngrams)

@@ -11,4 +11,4 @@ from .synonyms import Synonyms
 ObjectiveName = Literal["propagate", "strength", "polarity", "synonyms"]
 OBJECTIVES: dict[str, type[Objective]] = {kind.name: kind for kind in (Propagate, Strength, Polarity, Synonyms)}
 
-__all__ = ["OBJECTIVES", "Objective", "ObjectiveName", "Propagate"]
+__all__ = ["OBJECTIVES", "Objective", "ObjectiveName", "Polarity", "Propagate"]

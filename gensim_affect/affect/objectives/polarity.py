@@ -10,6 +10,7 @@ from ...kernels.targets import NegativeSampling, Targets
 from ...lexicon import Lexicon
 from ...lexicon.relations import Relations
 from ...training.network import Layers
+from ..space import Floats
 from .base import Objective
 
 PARTNERS_PER_EPOCH = 100  # in GloVe, which has no noise words to take them from
@@ -32,16 +33,20 @@ class Polarity(Objective):
     def corpus_weight(weight: float) -> float:
         return 1 - weight
 
-    def targets(self, layers: Layers, weight: float) -> Targets:
+    def targets(self, layers: Layers, weight: float) -> Targets | None:
+        if layers.architecture.has_subwords:  # a word has no one row to move, so FastText sweeps as GloVe does
+            return None
         if layers.architecture.trains_words:
             return PolarityPairs(layers.inputs, layers.locks, self.ratings, layers.noise, gain=weight)
         # Only output vectors can then move a document's vector.
         return PolarityPairs(layers.outputs, np.ones(1, np.float32), self.ratings, layers.noise, gain=weight)
 
     def sweep(self, factors: Factors, weight: float, alpha: float, random: np.random.Generator) -> float:
-        is_rated = ~np.isnan(self.ratings).all(axis=1)
         with factors.editing_sums() as vectors:
-            partners = NegativeSampling(vectors, is_rated, PARTNERS_PER_EPOCH)
-            pairs = PolarityPairs(vectors, factors.locks, self.ratings, partners, gain=weight)
-            loss, count = pairs.sweep(alpha, int(random.integers(2**63)))
+            return self.sweep_vectors(vectors, factors.locks, weight, alpha, int(random.integers(2**63)))
+
+    def sweep_vectors(self, vectors: Floats, locks: Floats, weight: float, alpha: float, seed: int) -> float:
+        """Step each rated word against some others, outside any text. Returns the mean loss."""
+        partners = NegativeSampling(vectors, ~np.isnan(self.ratings).all(axis=1), PARTNERS_PER_EPOCH)
+        loss, count = PolarityPairs(vectors, locks, self.ratings, partners, gain=weight).sweep(alpha, seed)
         return loss / max(count, 1)
