@@ -69,10 +69,13 @@ def specialise(
 
     lexicon, found, weight = _resolved(vectors, lexicon, affect_weight, relations)
     result = _with_keys(np.array(vectors.vectors, dtype=np.float32, order="C"), vectors)
-    Propagate(lexicon, found, vectors.index_to_key).finish(result, [], weight)
-    if has_subwords(vectors):
-        return _with_subwords(result, vectors, np.array(vectors.vectors_ngrams, np.float32, order="C"), vectors.vectors)
-    return result
+    retrofit = Propagate(lexicon, found, vectors.index_to_key).finish(result, [], weight)
+    if not has_subwords(vectors):
+        return result
+    result = _with_table(result, vectors, np.array(vectors.vectors_ngrams, np.float32, order="C"))
+    if retrofit:
+        SubwordRetrofit.apply(result, vectors.vectors, lexicon, retrofit.axes.shape[1], weight)
+    return _with_own_rows(result)
 
 
 def rate_words(
@@ -152,17 +155,22 @@ def _appended(vectors: KeyedVectors, lexicon: Lexicon) -> KeyedVectors:
         rows /= deviations
         return rows
 
-    return _with_subwords(result, vectors, as_joined(vectors.vectors_ngrams), as_joined(vectors.vectors))
+    result = _with_table(result, vectors, as_joined(vectors.vectors_ngrams))
+    SubwordRetrofit.apply(result, as_joined(vectors.vectors), lexicon, ratings.shape[1])
+    return _with_own_rows(result)
 
 
-def _with_subwords(words: KeyedVectors, source: Any, table: Floats, plain: Floats) -> FastTextKeyedVectors:
-    """The vectors of `words`, with a table of n-grams that is moved as they have moved from `plain`."""
+def _with_table(words: KeyedVectors, source: Any, table: Floats) -> FastTextKeyedVectors:
     result = FastTextKeyedVectors(words.vector_size, source.min_n, source.max_n, source.bucket)
     vars(result).update(vars(words))
     result.vectors_ngrams = table
     result.vectors_vocab_lockf = np.ones(1, dtype=np.float32)
     result.vectors_ngrams_lockf = np.ones(1, dtype=np.float32)
-    SubwordRetrofit.apply(result, plain)
+    return result
+
+
+def _with_own_rows(result: FastTextKeyedVectors) -> FastTextKeyedVectors:
+    """gensim derives the vectors afresh whenever it opens them, so each word's own row must give its vector."""
     spellings = Spellings(result, result.index_to_key)
     result.vectors_vocab = spellings.own_rows_for(result.vectors)
     result.vectors = spellings.composed()

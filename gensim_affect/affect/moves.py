@@ -63,12 +63,12 @@ def move_words(
     axes = vectors[:, width:]
     plain_axes = axes.copy()
     lengths = space.lengths * space.spreads * axis_length * weight / np.sqrt(max(axes.shape[1], 1))
-    targets = _axis_values(ratings[:, : axes.shape[1]]) * lengths[:, None]
+    targets = axis_values(ratings[:, : axes.shape[1]]) * lengths[:, None]
     write_axes(axes, targets, weight, shares[:, None])
     return rows, directions, plain_axes
 
 
-def _axis_values(ratings: Floats) -> Floats:
+def axis_values(ratings: Floats) -> Floats:
     """From -1 to 1. A faint rating counts for far less than its size, since it is mostly noise."""
     squashed = np.tanh(AXIS_STEEPNESS * ratings)
     return np.asarray(squashed * ratings**2 / (ratings**2 + FAINT_RATING**2))

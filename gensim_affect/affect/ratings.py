@@ -5,7 +5,9 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from gensim.matutils import argsort
 from gensim.models import KeyedVectors
+from scipy.special import softmax
 
 from ..lexicon import Lexicon
 from ..lexicon.counts import word_counts
@@ -14,13 +16,16 @@ from ..subwords import Spellings, has_subwords
 from .graph import lexical_graph
 from .prediction import rate_all
 from .retrofit import axis_count
-from .space import Floats, Space
+from .space import Floats, Space, unit
 from .validation import cross_validate
 
 if TYPE_CHECKING:
     import pandas as pd
 
 logger = logging.getLogger(__name__)
+
+NEAREST_WORDS = 5  # that rate a word which only subwords know
+SHARPNESS = 20  # of their weights, for each unit of cosine
 
 
 def spaces_of(views: Sequence[Floats], wv: KeyedVectors, lexicon: Lexicon) -> list[Space]:
@@ -66,5 +71,16 @@ def ratings_of_words(
     if unseen:
         wider.vectors = np.concatenate([wider.vectors, Spellings(wv, unseen).means()])
     wider.expandos = {name: values for name, values in wv.expandos.items() if name == "count"}
-    table = ratings_table(wider, [wider.vectors], lexicon, relations, with_accuracy=False).reindex(list(words))
+    table = ratings_table(wider, [wider.vectors], lexicon, relations, with_accuracy=False)
+
+    # Such a vector is too rough for the regression, but it lies near the word that it misspells.
+    columns = list(lexicon.trained_dimensions)
+    ratings = table[columns].to_numpy(copy=True)
+    known = unit(wider.vectors[: len(wv)]) if unseen else wider.vectors
+    for row in np.flatnonzero(~table["rated"].to_numpy()[len(wv) :]) + len(wv):
+        cosines = known @ unit(wider.vectors[row, None])[0]
+        nearest = argsort(cosines, NEAREST_WORDS, reverse=True)
+        ratings[row] = softmax(SHARPNESS * cosines[nearest]) @ ratings[nearest]
+    table[columns] = ratings
+    table = table.reindex(list(words))
     return table.assign(rated=table["rated"].eq(True))

@@ -3,21 +3,31 @@
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from gensim.models.fasttext import FastTextKeyedVectors
 
+from ..lexicon import Lexicon
 from ..lexicon.counts import commonest_first
+from ..lexicon.ratings import POLAR
 from ..subwords import Spellings
-from .space import Floats, Rows, inverse, row_lengths
+from .moves import axis_values
+from .retrofit import unlocked_shares
+from .space import Floats, row_lengths
 
 # Chosen on IMDB, with six kinds of misspelling, of which three are not fitted.
 MOST_WORDS = 100_000  # the commonest
 MISSPELT_WORDS = 10_000
-LEAST_CHANGE = 0.38  # of a vector's distance from the centre, for its word to be misspelt
+MISSPELT_ENTRIES = 3000  # of the lexicon, that the vocabulary lacks
+LEAST_CHANGE = 0.34  # of a vector's distance from the centre, for its word to be misspelt
+RATING_GAIN = 1.5  # a rating counts for this much more than a move of its length
 WORD_PENALTY = 2.0
 MISSPELLING_PENALTY = 1.0  # for the rarest of them
 PASSES = 3
+LAST_PASSES = 6
+COMMONEST_WORDS = 300
+BUCKETS_PER_WORD = 100  # a smaller table has no room for so many misspellings
 STRETCHES = (3, 5)
 STRETCHED = re.compile(r"([aeiouyr])\1*|(.)\2*$")
 
@@ -29,45 +39,72 @@ class SubwordRetrofit:
     words: list[Hashable]
     changes: Floats
     locks: Floats
+    axes: Floats  # what was taken from the table's last coordinates, to make room for ratings
 
     @classmethod
-    def apply(cls, wv: FastTextKeyedVectors, plain: Floats, with_misspellings: bool = True) -> "SubwordRetrofit":
-        """Move a word's n-grams as its vector has moved from `plain`, and bring its misspellings near it."""
+    def apply(
+        cls, wv: FastTextKeyedVectors, plain: Floats, lexicon: Lexicon | None, axes: int = 0, weight: float = 1
+    ) -> "SubwordRetrofit":
+        """Move a word's n-grams as its vector has moved from `plain`, and bring its misspellings near it.
+
+        The last `axes` coordinates hold ratings. Without a lexicon there is no affect, and nothing is misspelt.
+        """
         rows = commonest_first(wv)[:MOST_WORDS]
         words = [wv.index_to_key[row] for row in rows]
+        width = wv.vector_size - axes
         targets = Spellings(wv, words).means()
-        targets += wv.vectors[rows]
         targets -= plain[rows]
-        penalties = [WORD_PENALTY] * len(rows)
-        meant = {word: row for row, word in enumerate(words)}
-        # A misspelling belongs to the commonest word that has it, and counts more the commoner that is.
-        for rank, row in enumerate(_most_changed(wv.vectors, plain, rows) if with_misspellings else ()):
-            targets[row] = wv.vectors[rows[row]]
-            variants = [word for word in misspellings(str(words[row])) if word not in meant]
-            meant.update(dict.fromkeys(variants, row))
-            penalties += [MISSPELLING_PENALTY * (rank / MISSPELT_WORDS) ** 0.5] * len(variants)
-        words = list(meant)
-        target_rows = list(meant.values())
+        targets[:, width:] = 0
+        targets += wv.vectors[rows]
+        changed = []
+        if lexicon is not None and axes:
+            changed = _most_changed(wv.vectors[rows], plain[rows], width)
+            targets[changed] = wv.vectors[rows[changed]]
+            unseen, their_targets = _unseen_entries(wv, lexicon, axes)
+            changed += range(len(words), len(words) + min(len(unseen), MISSPELT_ENTRIES))
+            words += unseen
+            targets = np.concatenate([targets, their_targets])
+        meant, penalties = _with_misspellings(words, changed[: wv.bucket // BUCKETS_PER_WORD])
 
         locks = np.array(wv.vectors_ngrams_lockf, dtype=np.float32)
-        fitted = cls(words, np.zeros((len(words), wv.vector_size), dtype=np.float32), locks)
+        taken = wv.vectors_ngrams[:, width:] * unlocked_shares(locks * min(weight, 1), wv.bucket)[:, None]
+        fitted = cls(list(meant), np.zeros((len(meant), wv.vector_size), dtype=np.float32), locks, taken)
         random = np.random.default_rng(0)
-        order = np.concatenate([random.permutation(len(words)) for _ in range(PASSES)]).astype(np.int64)
-        kernel = Spellings(wv, words).kernel(locks)
+        # The commonest words' misspellings have the last say over the n-grams that they share with others.
+        commonest = np.flatnonzero(penalties < MISSPELLING_PENALTY * (COMMONEST_WORDS / MISSPELT_WORDS) ** 0.5)
+        passes = [np.arange(len(meant))] * PASSES + [commonest] * LAST_PASSES
+        order = np.concatenate(list(map(random.permutation, passes))).astype(np.int64)
+        kernel = Spellings(wv, meant).kernel(locks)
+        wv.vectors_ngrams[:, width:] -= taken
         try:
-            kernel.fit(targets, np.array(target_rows, np.int64), fitted.changes, np.array(penalties, np.float32), order)
+            kernel.fit(targets, np.fromiter(meant.values(), np.int64), fitted.changes, penalties, order)
         except BaseException:  # Ctrl-C arrives as the call returns
-            kernel.add(fitted.changes, -1)
+            fitted.undo(wv)
             raise
         return fitted
 
-    def rows(self, wv: FastTextKeyedVectors) -> Rows:
-        """Those of the table that it changed."""
-        return np.unique(Spellings(wv, self.words).buckets).astype(np.intp)
+    def changed_parts(self, wv: FastTextKeyedVectors) -> list[Any]:
+        """Indices into the table, which cover all that `undo` writes."""
+        return [np.unique(Spellings(wv, self.words).buckets), np.s_[:, wv.vector_size - self.axes.shape[1] :]]
 
     def undo(self, wv: FastTextKeyedVectors) -> None:
         """To within rounding."""
         Spellings(wv, self.words).kernel(self.locks).add(np.ascontiguousarray(self.changes), -1)
+        wv.vectors_ngrams[:, wv.vector_size - self.axes.shape[1] :] += self.axes
+
+
+def _with_misspellings(words: list[Hashable], changed: list[int]) -> tuple[dict[Hashable, int], Floats]:
+    """The word that each spelling stands for, and the spelling's penalty.
+
+    A misspelling belongs to the commonest word that has it, and counts more the commoner that is.
+    """
+    meant = {word: row for row, word in enumerate(words)}
+    penalties = [WORD_PENALTY] * len(meant)
+    for rank, row in enumerate(changed[:MISSPELT_WORDS]):
+        variants = [word for word in misspellings(str(words[row])) if word not in meant]
+        meant.update(dict.fromkeys(variants, row))
+        penalties += [MISSPELLING_PENALTY * (rank / MISSPELT_WORDS) ** 0.5] * len(variants)
+    return meant, np.array(penalties, dtype=np.float32)
 
 
 def misspellings(word: str) -> list[str]:
@@ -82,8 +119,21 @@ def misspellings(word: str) -> list[str]:
     return list(dict.fromkeys([*dropped, *swapped, *stretched]))
 
 
-def _most_changed(vectors: Floats, plain: Floats, rows: Rows) -> list[int]:
-    """Places in `rows`."""
-    shares = row_lengths(vectors[rows] - plain[rows]) * inverse(row_lengths(plain[rows] - plain.mean(axis=0)))
-    places: list[int] = np.flatnonzero(shares >= LEAST_CHANGE)[:MISSPELT_WORDS].tolist()
-    return places
+def _most_changed(vectors: Floats, plain: Floats, width: int) -> list[int]:
+    """The rows that have moved far, or have a clear rating."""
+    changes = np.maximum(row_lengths((vectors - plain)[:, :width]), RATING_GAIN * row_lengths(vectors[:, width:]))
+    rows: list[int] = np.flatnonzero(changes > LEAST_CHANGE * row_lengths(plain - plain.mean(axis=0))).tolist()
+    return rows
+
+
+def _unseen_entries(wv: FastTextKeyedVectors, lexicon: Lexicon, axes: int) -> tuple[list[Hashable], Floats]:
+    """The polar words of the lexicon that the vocabulary lacks, strongest first, and their vectors with ratings."""
+    lexicon = lexicon.of_words()
+    words = [word for word in lexicon if isinstance(word, str) and word.isalpha() and word not in wv.key_to_index]
+    ratings = np.nan_to_num(lexicon.ratings_for(words)[:, :axes])
+    strengths = np.abs(ratings).max(axis=1)
+    rows = np.argsort(-strengths, kind="stable")[: min(np.count_nonzero(strengths >= POLAR), wv.bucket // 20)]
+    unseen: list[Hashable] = [words[row] for row in rows]
+    targets = Spellings(wv, unseen).means()
+    targets[:, -axes:] = axis_values(ratings[rows]) * np.quantile(np.abs(wv.vectors[:, -axes:]), 0.98)
+    return unseen, targets

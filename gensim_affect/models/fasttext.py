@@ -289,7 +289,7 @@ class FastText(Word2Vec, GensimFastText):
         super()._start_from(start)
         spellings = self._spellings()
         if has_subwords(self.wv) and not has_subwords(start.vectors):
-            SubwordRetrofit.apply(self.wv, np.pad(plain, [(0, len(self.wv) - len(plain)), (0, 0)]), False)
+            SubwordRetrofit.apply(self.wv, np.pad(plain, [(0, len(self.wv) - len(plain)), (0, 0)]), None)
         self._absorb(spellings)
 
     def _input_locks(self) -> Floats:
@@ -357,7 +357,9 @@ class FastText(Word2Vec, GensimFastText):
             wv.vectors_lockf = locks
         if self.retrofit and has_subwords(wv):
             spellings = self._spellings()
-            self.subword_retrofit = SubwordRetrofit.apply(wv, plain)
+            self.subword_retrofit = SubwordRetrofit.apply(
+                wv, plain, self.lexicon, self.retrofit.axes.shape[1], self.affect_weight
+            )
             self._absorb(spellings)
         self._note_derived()
 
@@ -374,13 +376,19 @@ class FastText(Word2Vec, GensimFastText):
         super()._undo_affect(transaction)
         if self.subword_retrofit:
             checked_matrix(wv.vectors_ngrams, "wv.vectors_ngrams", (wv.bucket, self.vector_size))
-            transaction.keep(wv.vectors_ngrams, self.subword_retrofit.rows(wv))
+            for part in self.subword_retrofit.changed_parts(wv):
+                transaction.keep(wv.vectors_ngrams, part)
             self.subword_retrofit.undo(wv)
             self.subword_retrofit = None
             # A word that an update has brought since has its plain row already. One that the user added has no count.
             was_there = np.fromiter(map(retrofitted.__contains__, wv.index_to_key), bool, len(wv))
             self._absorb(spellings, was_there | (wv.expandos["count"] == 0))
         self._note_derived()
+
+    def _align_rows(self) -> None:
+        if self.row_order and not self.row_order.is_current(self.wv):
+            check_no_nan(self.wv)  # before it becomes part of a row of the model
+        super()._align_rows()
 
     def _move_rows(self, sources: NDArray[np.intp], count: int) -> None:
         super()._move_rows(sources, count)
