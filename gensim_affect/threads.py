@@ -11,20 +11,27 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
+def core_count() -> int:
+    """Of those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def worker_count(workers: int) -> int:
     """`workers`, with -1 meaning every core that this process may use."""
     if workers == -1:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return core_count()
     if workers < 1:
         raise ValueError(f"workers must be at least 1, or -1 for every core, not {workers}")
     return int(workers)
 
 
 class Workers(ThreadPoolExecutor):
-    """Leaving the `with` block waits for every thread to end."""
+    """Leaving the `with` block waits for every thread to end. More threads than cores would only slow each other."""
+
+    most_threads: int | None = None  # in place of the number of cores
 
     def __init__(self, workers: int, queue_factor: int = 2) -> None:
-        self.count = worker_count(workers)
+        self.count = min(worker_count(workers), self.most_threads or core_count())
         super().__init__(self.count, thread_name_prefix="gensim_affect")
         self.backlog = self.count * (1 + max(queue_factor, 1))
 

@@ -9,7 +9,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=["baseline", "avx2", "avx512"])
+@pytest.fixture(params=["baseline", "avx2", "avx512", "neon"])
 def instruction_set(request):
     if request.param not in simd.supported():
         pytest.skip(f"this processor lacks {request.param}")
@@ -17,6 +17,12 @@ def instruction_set(request):
     simd.use(request.param)
     yield request.param
     simd.use(before)
+
+
+@pytest.fixture(autouse=True)
+def many_cores(monkeypatch):
+    """So that a test has the threads that it asks for."""
+    monkeypatch.setattr("gensim_affect.threads.Workers.most_threads", 64)
 
 
 @pytest.fixture

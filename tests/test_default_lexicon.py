@@ -3,6 +3,7 @@ import pytest
 
 from gensim_affect import Lexicon
 from gensim_affect.lexicon.default import group_terms, word_lists
+from gensim_affect.lexicon.published import shipped_ratings
 
 AUTO = Lexicon.read("auto")
 
@@ -56,3 +57,8 @@ def test_dimensions_are_joined_by_name():
 def test_an_override_on_another_scale_is_refused():
     with pytest.raises(ValueError, match="outside -1 to 1"):
         AUTO | {"sick": 3}
+
+
+@pytest.mark.parametrize("name", ["vader", "hu-liu"])
+def test_the_quick_reading_of_a_shipped_lexicon_is_the_general_one(name):
+    assert list(shipped_ratings(name).items()) == list(Lexicon.read(name).items())

@@ -180,7 +180,7 @@ def test_lists_that_would_leave_the_matrix_are_refused(starts, indices):
 
 
 @pytest.mark.parametrize(
-    ("value", "expected"), [("baseline", "baseline"), ("", simd.supported()[-1]), ("neon", "runs only baseline")]
+    ("value", "expected"), [("baseline", "baseline"), ("", simd.supported()[-1]), ("sve", "runs only baseline")]
 )
 def test_environment_chooses_the_instruction_set(value, expected):
     program = "from gensim_affect.kernels import simd; print(simd.active())"

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gensim_affect.kernels.contexts import Context, Role, find_contexts, match_phrases
+from gensim_affect.kernels.contexts import Context, Role, Rules, match_phrases
 from gensim_affect.kernels.edits import EditIndex
 from gensim_affect.kernels.scanner import PUNCTUATION, Numbering, replace_addresses
 from gensim_affect.text import ADDRESS, make_scanner
@@ -56,7 +56,10 @@ def is_reached(roles, at, cue, reach, stops):
 def test_cues_reach_as_far_as_their_clause_and_text_allow(texts):
     roles = np.array([role for text in texts for role in text], np.uint8)
     ends = np.cumsum(list(map(len, texts)), dtype=np.int32)
-    contexts = find_contexts(roles, (roles == Role.PLAIN).view(np.uint8), ends, 4, 3, 2, 5).tolist()
+    constants = dict.fromkeys(["faint", "lone_negator", "negated_praise", "negated_blame", "mild", "smoothing"], 0.5)
+    rules = Rules((4, 3, 2, 5), np.ones((2, 2 * max(Context))), **constants)
+    terms, ratings = np.arange(len(roles), dtype=np.int32), (roles == Role.PLAIN).astype(np.float32)
+    contexts = rules.apply(terms, ends, terms < 0, roles, ratings, True, False)[0].tolist()
     places = [(text, at) for text in texts for at in range(len(text))]
     for context, (text, at) in zip(contexts, places, strict=True):
         is_negated = text[at] != Role.NEGATOR and is_reached(text, at, Role.NEGATOR, 4, lambda r: r >= Role.CONTRAST)

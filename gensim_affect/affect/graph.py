@@ -13,7 +13,7 @@ from ..lexicon.lemmas import lemma_of
 from ..lexicon.links import Links, matrix, pair_links, wordnet_links
 from ..lexicon.matching import Matcher, plain_form
 from ..lexicon.relations import Relations, is_wordnet
-from ..lexicon.wordnet import WordNet
+from ..lexicon.wordnet import shipped_wordnet
 from .endings import learnt_lemmas
 from .neutral import neutral_english, neutral_numbers
 from .senses import weaken_stray_links
@@ -23,7 +23,8 @@ from .space import Floats, Space
 class LexicalGraph(NamedTuple):
     known: Floats  # a word's own ratings, or else its lemma's; NaN if it has neither
     labels: Floats  # the same without the copies of another row, which would teach nothing new
-    families: NDArray[np.intp]  # one number for all the forms of a lemma
+    words: Sequence[Hashable]
+    lemmas: dict[int, str]  # of each row that is an inflection
     links: Links
     is_neutral: NDArray[np.bool_]  # whether the word is rated 0 where `known` has no rating
     is_anchored: NDArray[np.bool_]  # whether the word keeps its neighbours, whatever its rating
@@ -43,8 +44,7 @@ def lexical_graph(lexicon: Lexicon, relations: Relations | None, wv: KeyedVector
         links = pair_links(relations or [], words)
 
     forms = np.fromiter(lemmas, np.intp, len(lemmas))
-    found = map(Matcher(words).find, lemmas.values())
-    lemma_rows = np.array([-1 if row is None else row for row in found], dtype=np.intp)
+    lemma_rows = Matcher(words).rows(list(lemmas.values()))
     is_present = lemma_rows >= 0
     links["lemma"] = matrix(forms[is_present], lemma_rows[is_present], 1, (len(words), len(words)))
     links["form"] = links["lemma"].T.tocsr()
@@ -60,9 +60,10 @@ def lexical_graph(lexicon: Lexicon, relations: Relations | None, wv: KeyedVector
         known[is_neutral] = stated[is_neutral]
     labels = known.copy()
     labels[forms[is_present]] = listed[forms[is_present]]
-    families = _families(words, lemmas)
     may_be_norms = word_lexicon is lexicon
-    return LexicalGraph(known, labels, families, links, is_neutral, is_anchored, may_be_norms, lexicon.is_intensity)
+    return LexicalGraph(
+        known, labels, words, lemmas, links, is_neutral, is_anchored, may_be_norms, lexicon.is_intensity
+    )
 
 
 def _with_lemmas(lexicon: Lexicon, listed: Floats, lemmas: dict[int, str]) -> Floats:
@@ -74,15 +75,16 @@ def _with_lemmas(lexicon: Lexicon, listed: Floats, lemmas: dict[int, str]) -> Fl
 def _english(
     words: Sequence[Hashable], relations: Relations | None, space: Space
 ) -> tuple[dict[int, str], NDArray[np.bool_], Links]:
-    """The lemma of each row that is an inflection, the neutral rows, and the links. WordNet is freed on return."""
-    wordnet = WordNet()
+    """The lemma of each row that is an inflection, the neutral rows, and the links."""
+    wordnet = shipped_wordnet()
     lemmas = {row: lemma for row, word in enumerate(words) if (lemma := lemma_of(word, wordnet))}
     is_neutral, lemmas = neutral_english(words, lemmas, wordnet, space)
     links = wordnet_links(wordnet, words) if is_wordnet(relations) else pair_links(relations or [], words)
     return lemmas, is_neutral, links
 
 
-def _families(words: Sequence[Hashable], lemmas: dict[int, str]) -> NDArray[np.intp]:
+def word_families(words: Sequence[Hashable], lemmas: dict[int, str]) -> NDArray[np.intp]:
+    """One number for all the forms of a lemma."""
     numbers: dict[Hashable, int] = {}
     roots = (lemmas.get(row) or plain_form(word) for row, word in enumerate(words))
     return np.fromiter((numbers.setdefault(root, len(numbers)) for root in roots), np.intp, len(words))

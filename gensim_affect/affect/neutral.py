@@ -61,7 +61,7 @@ def _kind(word: Hashable, lemma: str | None, wordnet: WordNet) -> Kind:
     if is_grammar(word):
         return Kind.GRAMMAR
     stem = lemma if lemma and not word.endswith(("ed", "ing")) else word  # "blinded" names no one
-    if is_group(word) or is_group(stem) or wordnet.is_group(stem):
+    if is_group(word) or (stem != word and is_group(stem)) or wordnet.is_group(stem):
         return Kind.GROUP
     if word.startswith("@") and word[1:2].isalnum():
         return Kind.NAME

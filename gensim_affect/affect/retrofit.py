@@ -1,8 +1,9 @@
 """Remembers what affect overwrote in trained vectors, so that it can be undone whatever a user does meanwhile."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -31,6 +32,14 @@ def write_axes(axes: Floats, targets: Floats, weight: float, shares: Floats | fl
     axes += shares * (targets - min(weight, 1) * axes)
 
 
+class Lifted(NamedTuple):
+    """Some rows, without their affect and with it."""
+
+    rows: Rows
+    plain: Floats
+    finished: Floats
+
+
 @dataclass(frozen=True)
 class Retrofit:
     """Rows are found by their keys, so they may be reordered, added to, rescaled or normalised.
@@ -51,37 +60,69 @@ class Retrofit:
     def plain_vectors(self, current: KeyedVectors) -> Floats:
         """A copy of the vectors as the corpus left them, which is how they fit the rest of the network."""
         matrix = np.array(current.vectors, dtype=np.float32, order="C")
-        self._restore(matrix, current.index_to_key, np.ones(1))
+        self._restore(matrix, self._earlier_rows(current.index_to_key))
+        return matrix
+
+    def plain_rows(self, current: KeyedVectors, rows: Rows) -> Floats:
+        """Some rows of `plain_vectors`, in a time that does not depend on the others."""
+        matrix = np.asarray(current.vectors[rows], dtype=np.float32)
+        keys = current.index_to_key
+        earlier = [row if self._has_key(row, keys[row]) else self._rows.get(keys[row], row) for row in rows.tolist()]
+        self._restore(matrix, np.array(earlier, dtype=np.intp))
         return matrix
 
     def undo(self, current: KeyedVectors) -> None:
         """Restore the vectors in place, exactly. A locked row stays as it is."""
-        self._restore(current.vectors, current.index_to_key, current.vectors_lockf)
+        earlier = self._earlier_rows(current.index_to_key)
+        earlier[np.resize(current.vectors_lockf, len(earlier)) == 0] = len(self.keys)
+        self._restore(current.vectors, earlier)
         current.norms = None
 
-    def _restore(self, matrix: Floats, keys: list[Hashable], locks: NDArray[Any]) -> None:
+    def liftable(self, current: KeyedVectors, rows: Rows) -> Lifted | None:
+        """What `lay_on` needs once these rows have trained. None if any of them is not just as affect left it."""
+        finished = current.vectors[rows]
+        is_in_place = all(self._has_key(row, current.index_to_key[row]) for row in rows.tolist())
+        if not is_in_place or not np.allclose(signatures_of(finished), self.signatures[rows], 0, LENGTH_TOLERANCE):
+            return None
+        rows = rows[np.asarray(current.vectors_lockf)[rows % len(current.vectors_lockf)] != 0]
+        return Lifted(rows, self.plain_rows(current, rows), current.vectors[rows])
+
+    def lay_on(self, current: KeyedVectors, lifted: Lifted) -> "Retrofit":
+        """Move the rows as they were moved before, and give them the same ratings. This record is used up."""
+        rows = lifted.rows
         width = self.vectors.shape[1]
-        if matrix.shape != (len(keys), width + self.axes.shape[1]):
+        trained = current.vectors[rows]
+        places, is_moved = self._places(rows)
+        self.vectors[places[is_moved]] = trained[is_moved, :width]
+        self.axes[rows] = trained[:, width:]
+        finished = lifted.finished
+        finished[:, :width] = trained[:, :width] + (finished - lifted.plain)[:, :width]
+        current.vectors[rows] = finished
+        self.signatures[rows] = signatures_of(finished)
+        current.norms = None
+        return replace(self)  # so that whatever was made from the old one is made again
+
+    def _restore(self, matrix: Floats, earlier: Rows) -> None:
+        """`earlier` has the row that each of the matrix's had, or a number past the last if it had none."""
+        width = self.vectors.shape[1]
+        if matrix.shape != (len(earlier), width + self.axes.shape[1]):
             return
-        old, new = self._matching_rows(keys)
-        before = self.signatures[old]
+        new = np.flatnonzero(earlier < len(self.keys))
+        before = self.signatures[earlier[new]]
         now = signatures_of(matrix)[new]
         is_ours = (np.abs(now - before)[:, 1:] < DIRECTION_TOLERANCE).all(axis=1)
-        is_ours &= np.resize(locks, len(matrix))[new] != 0
-        old = old[is_ours]
         new = new[is_ours]
+        old = earlier[new]
         lengths = now[is_ours, 0]
         scales = lengths * inverse(before[is_ours, 0])
         scales[(np.abs(scales - 1) < LENGTH_TOLERANCE) | (lengths == 0)] = 1
 
         matrix[new, width:] = self.axes[old] * scales[:, None]
-        places = np.full(len(self.keys), -1)
-        places[old] = np.arange(len(old))
-        for part in chunks(len(self.rows)):
-            found = places[self.rows[part]]
-            is_found = found >= 0
-            found = found[is_found]
-            matrix[new[found], :width] = self.vectors[part][is_found] * scales[found, None]
+        places, is_moved = self._places(old)
+        moved = np.flatnonzero(is_moved)
+        for part in chunks(len(moved)):
+            some = moved[part]
+            matrix[new[some], :width] = self.vectors[places[some]] * scales[some, None]
 
         # Rows that were normalised, to any one length, must still have it.
         rescaled = new[scales != 1]
@@ -90,19 +131,34 @@ class Retrofit:
             for part in chunks(len(rescaled)):
                 matrix[rescaled[part]] = unit(matrix[rescaled[part]]) * lengths[part, None]
 
-    def _matching_rows(self, keys: list[Hashable]) -> tuple[Rows, Rows]:
-        """Pairs of an earlier row and today's. A key that is gone may have been renamed, and keeps its row."""
-        old = np.arange(len(self.keys))
+    def _places(self, rows: Rows) -> tuple[Rows, NDArray[np.bool_]]:
+        """Where each row is in `self.rows`, and whether it is."""
+        places = self.rows.searchsorted(rows)
+        return places, self.rows.searchsorted(rows, side="right") > places
+
+    def _has_key(self, row: int, key: Hashable) -> bool:
+        return row < len(self.keys) and self.keys[row] == key
+
+    @cached_property
+    def _rows(self) -> dict[Hashable, int]:
+        return {key: row for row, key in enumerate(self.keys)}
+
+    def _earlier_rows(self, keys: list[Hashable]) -> Rows:
+        """For each of today's keys. One that is new may be a renamed one, in its own row."""
         if keys[: len(self.keys)] == self.keys:
-            return old, old
-        rows = {key: row for row, key in enumerate(keys)}
-        new = np.array([rows.get(key, row) for row, key in enumerate(self.keys)], dtype=np.intp)
-        return old[new < len(keys)], new[new < len(keys)]
+            return np.arange(len(keys))
+        rows = {key: row for row, key in enumerate(self.keys)}
+        return np.array([rows.get(key, row) for row, key in enumerate(keys)], dtype=np.intp)
 
 
 def signatures_of(matrix: Floats) -> Floats:
     """Each row's length, and then its direction's projections on fixed probes."""
-    squares = np.arange(1, matrix.shape[1] + 1) ** 2
-    probes = np.sin(np.outer(squares, PROBE_FREQUENCIES)).astype(np.float32)
-    lengths = row_lengths(matrix)
-    return np.column_stack([lengths, matrix @ probes * inverse(lengths)[:, None]])
+    signatures = np.empty((len(matrix), 1 + len(PROBE_FREQUENCIES)), dtype=np.float32)
+    signatures[:, 0] = row_lengths(matrix)
+    signatures[:, 1:] = matrix @ _probes(matrix.shape[1]) * inverse(signatures[:, :1])
+    return signatures
+
+
+@cache
+def _probes(size: int) -> Floats:
+    return np.sin(np.outer(np.arange(1, size + 1) ** 2, PROBE_FREQUENCIES)).astype(np.float32)

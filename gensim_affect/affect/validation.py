@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..lexicon.ratings import POLAR
-from .graph import LexicalGraph
+from .graph import LexicalGraph, word_families
 from .prediction import predict
 from .space import Floats, Space
 
@@ -33,7 +33,7 @@ def _accuracy(spaces: Sequence[Space], graph: LexicalGraph, ratings: Floats) -> 
     holds_for = HOLDS_FOR.format(polar=is_polar.sum() / max(len(rows), 1))
     result: dict[str, Any] = {"words": len(rows), "holds_for": holds_for}
     result |= dict.fromkeys(["correlation", "mean_error", "sign_agreement", "corpus_correlation"], np.nan)
-    families, family_of_row = np.unique(graph.families[rows], return_inverse=True)
+    families, family_of_row = np.unique(word_families(graph.words, graph.lemmas)[rows], return_inverse=True)
     if len(families) < FEWEST_CHECKED_WORDS:
         return result
 

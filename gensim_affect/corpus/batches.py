@@ -34,6 +34,8 @@ def piece_ends(text_ends: NDArray[np.integer]) -> NDArray[np.int32]:
     """Where pieces end, once empty texts are dropped and long ones are cut."""
     lengths = text_ends - starts_of(text_ends)
     long = lengths > PIECE_TOKENS
+    if not long.any():
+        return text_ends[lengths > 0].astype(np.int32)
     cuts = [
         np.arange(end - length + PIECE_TOKENS, end, PIECE_TOKENS)
         for end, length in zip(text_ends[long], lengths[long], strict=True)

@@ -3,16 +3,17 @@
 import logging
 from array import array
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Sized
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from gensim.utils import prune_vocab
 
-from ..kernels.tokens import append_ids
+from ..kernels.tokens import WordTable, append_ids
 from ..threads import Workers
 from .batches import PIECE_TOKENS, Batch, piece_ends
+from .scratch import Scratch
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +21,7 @@ ONE_PASS_ADVICE = (
     "An iterator or generator is spent after one pass: use a list, an object whose __iter__ starts afresh, "
     "or corpus_file"
 )
+TYPICAL_TEXT = 20  # tokens, at the least
 
 Texts = Iterable[Sequence[Hashable]]
 TrimRule = Callable[[str, int, int], int]
@@ -36,6 +38,7 @@ def count_texts(
 ) -> Scan:
     """Count words. Past `max_vocab_size` the rarest are dropped, with a floor that rises each time."""
     counts: Counter[Hashable] = Counter()
+    table = None if max_vocab_size else WordTable()  # far quicker, for as long as the texts are lists of strings
     words = number = 0
     floor = 1
     for number, text in enumerate(texts, start=1):
@@ -47,17 +50,41 @@ def count_texts(
                 text_name,
             )
         words += len(text)
-        counts.update(iter(text))  # iter, or a mapping's values would be taken for counts
+        if table and not (type(text) is list and table.count_list(text)):
+            counts.update(_counts_of(table))
+            table = None
+        if not table:
+            counts.update(iter(text))  # iter, or a mapping's values would be taken for counts
         if max_vocab_size and len(counts) > max_vocab_size:
             prune_vocab(counts, floor, trim_rule)
             floor += 1
         if number % log_every == 0:
-            logger.info("counted %i texts: %i words, %i distinct", number, words, len(counts))
-    return Scan(counts, words, number)
+            logger.info("counted %i texts and %i words", number, words)
+    return Scan(_counts_of(table) if table else counts, words, number)
+
+
+def _counts_of(table: WordTable) -> dict[Any, int]:
+    return {word.decode(errors="surrogatepass"): count for word, count in table.items()}
+
+
+def is_fixed(texts: Any) -> bool:
+    """Whether the corpus is a plain list of lists, which gives the same texts on every pass unless it is edited."""
+    if type(texts) not in (list, tuple):
+        return False
+    return all(type(getattr(text, "words", text)) in (list, tuple) for text in texts)
+
+
+def _table_for(texts: Any, index: dict[Hashable, int]) -> WordTable | None:
+    """A table of the vocabulary, if it is all strings and the corpus is long enough to repay making one."""
+    if isinstance(texts, Sized) and len(texts) * TYPICAL_TEXT < len(index):
+        return None
+    if not all(type(word) is str and word and row == at for at, (word, row) in enumerate(index.items())):
+        return None
+    return WordTable(str(word).encode(errors="surrogatepass") for word in index)
 
 
 class IterableReader:
-    """Reads the iterable anew for each epoch, since it may yield other text each time.
+    """Reads the iterable anew for each epoch, since it may yield other text each time, unless it is to `keep` its ids.
 
     Given `tag_rows`, which finds the rows of a document's tags, its items are TaggedDocuments.
     """
@@ -68,13 +95,19 @@ class IterableReader:
         index: dict[Hashable, int],
         batch_words: int,
         tag_rows: Callable[[Any], list[int]] | None = None,
+        keep: bool = False,
     ) -> None:
         self.texts = texts
         self.index = index
         self.batch_words = min(batch_words, 100 * PIECE_TOKENS)
         self.tag_rows = tag_rows
+        self.table = _table_for(texts, index)
+        self.scratch = Scratch(wanted=keep)
 
     def batches(self, workers: Workers) -> Iterator[Batch]:
+        return self.scratch.replay() if self.scratch.complete else self.scratch.record(self._encode())
+
+    def _encode(self) -> Iterator[Batch]:
         ids = array("i")
         ends = list[int]()
         tags = list[list[int]]()
@@ -83,7 +116,11 @@ class IterableReader:
         for text in self.texts:
             if self.tag_rows:
                 tags.append(self.tag_rows(text.tags))
-            append_ids(ids, text.words if self.tag_rows else text, self.index)
+            tokens = text.words if self.tag_rows else text
+            if self.table and type(tokens) is list:
+                self.table.append_list(ids, tokens)
+            else:
+                append_ids(ids, tokens, self.index)
             ends.append(len(ids))
             if len(ids) + len(ends) >= size:
                 yield from self._cut(ids, ends, tags, words, texts)
@@ -124,4 +161,4 @@ class IterableReader:
             first = last
 
     def close(self) -> None:
-        """Nothing is held between epochs."""
+        self.scratch.close()

@@ -1,4 +1,4 @@
-"""Keeps one pass of batches on disk, for as long as there is room."""
+"""Keeps one pass of batches: the first in memory, and the rest on disk for as long as there is room."""
 
 import logging
 import pickle
@@ -13,6 +13,7 @@ from .batches import Batch
 logger = logging.getLogger(__name__)
 
 RESERVED_BYTES = 1 << 30  # left free for other programs
+HELD_TOKENS = 2_500_000
 
 
 class Scratch:
@@ -21,23 +22,29 @@ class Scratch:
     def __init__(self, wanted: bool) -> None:
         self.wanted = wanted
         self.complete = False
+        self.held: list[Batch] = []
         self.file: IO[bytes] | None = None
 
     def record(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         for batch in batches:
-            if self.wanted:
+            if self.wanted and batch.words_before < HELD_TOKENS:
+                self.held.append(batch)
+            elif self.wanted:
                 self._write(batch)
             yield batch
         self.complete = self.wanted
 
     def replay(self) -> Iterator[Batch]:
-        assert self.file
+        yield from self.held
+        if not self.file:
+            return
         self.file.seek(0)
         while self.file.read(1):
             yield pickle.load(self.file)
 
     def close(self) -> None:
         self.wanted = self.complete = False
+        self.held = []
         if self.file:
             with suppress(OSError):  # closing retries a write that failed
                 self.file.close()

@@ -9,39 +9,43 @@ class Role(IntEnum):
     NEGATOR = 1
     INTENSIFIER = 2
     DOWNTONER = 3
-    EXCESS = 4
-    HYPOTHETICAL = 5
-    CONTRAST = 6
-    CONCESSION = 7
-    CONJUNCTION = 8
-    COMMA = 9
-    FULL_STOP = 10
-    EXCLAMATION = 11
-    QUESTION = 12
+    HYPOTHETICAL = 4
+    CONTRAST = 5
+    CONCESSION = 6
+    CONJUNCTION = 7
+    COMMA = 8
+    FULL_STOP = 9
+    EXCLAMATION = 10
+    QUESTION = 11
 
 class Context(IntEnum):
     NEGATED = 1
     INTENSIFIED = 2
     SOFTENED = 4
-    EXCESSIVE = 8
-    IMAGINED = 16
-    CONCEDED = 32
-    BEFORE_CONTRAST = 64
-    AFTER_CONTRAST = 128
-    EXCLAIMED = 256
-    ASKED = 512
-    LONE_NEGATOR = 1024
-    MODIFIER = 2048
+    IMAGINED = 8
+    CONCEDED = 16
+    BEFORE_CONTRAST = 32
+    AFTER_CONTRAST = 64
+    EXCLAIMED = 128
+    ASKED = 256
+    EMPHASISED = 512
+    MODIFIER = 1024
+    LONE_NEGATOR = 2048
     LOOSELY_NEGATED = 4096
-    EMPHASISED = 4096
 
 def match_phrases(words: NDArray[np.int32], ends: NDArray[np.int32], trie: dict[Any, Any]) -> NDArray[np.int32]: ...
-def find_contexts(
-    roles: NDArray[np.uint8],
-    is_rated: NDArray[np.uint8],
-    ends: NDArray[np.int32],
-    negator_reach: int,
-    close_reach: int,
-    modifier_reach: int,
-    hypothetical_reach: int,
-) -> NDArray[np.uint16]: ...
+
+class Rules:
+    def __init__(
+        self, reaches: tuple[int, int, int, int], factors: NDArray[np.float64], **constants: float
+    ) -> None: ...
+    def apply(
+        self,
+        terms: NDArray[np.int32],
+        ends: NDArray[np.int32],
+        is_emphasised: NDArray[np.bool_],
+        term_roles: NDArray[np.uint8],
+        ratings: NDArray[np.float32],
+        is_valence: bool,
+        is_intensity: bool,
+    ) -> tuple[NDArray[np.uint16], NDArray[np.float64], NDArray[np.float64]]: ...

@@ -1,4 +1,4 @@
-/* Four lanes in plain C, which compilers turn into SSE2 or NEON. */
+/* Four lanes in plain C, which compilers turn into SSE2 or the like. */
 #define NAMED(name) name##_baseline
 #define LABEL "baseline"
 #define TARGET

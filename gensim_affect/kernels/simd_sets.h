@@ -15,6 +15,12 @@
 #include "simd_loops.h"
 #endif
 
+#if defined(__aarch64__) || defined(_M_ARM64)
+#include <arm_neon.h>
+#include "simd_neon.h"
+#include "simd_loops.h"
+#endif
+
 /* Fills `found` with what this processor can run, slowest first, and returns how many. */
 static inline int supported_primitives(const Primitives *found[3]) {
     int count = 0;
@@ -24,6 +30,8 @@ static inline int supported_primitives(const Primitives *found[3]) {
         found[count++] = &primitives_avx2;
     if (__builtin_cpu_supports("avx512f"))
         found[count++] = &primitives_avx512;
+#elif defined(__aarch64__) || defined(_M_ARM64)
+    found[count++] = &primitives_neon;
 #endif
     return count;
 }

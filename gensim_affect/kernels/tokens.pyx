@@ -6,10 +6,14 @@ cimport cython
 from cpython cimport array
 from cpython.dict cimport PyDict_GetItemWithError
 from cpython.object cimport PyObject
+from cpython.unicode cimport PyUnicode_DATA
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
 from .simd cimport prefetch_to_read
+
+cdef extern from "Python.h":
+    bint PyUnicode_IS_ASCII(object string)
 
 cdef enum:
     GROUP = 512  # tokens found before any is looked up, so that their cache misses overlap
@@ -124,6 +128,39 @@ cdef class WordTable:
         ends = self.read(text, tokens)
         return tokens[:ends[len(ends) - 1]], ends
 
+    def count_list(self, list text not None):
+        """Count a text's words, if all are strings that are not empty, and tell whether they were."""
+        for word in text:
+            if type(word) is not str or not len(<str>word):
+                return False
+        self.read_list(text, NULL)
+        return True
+
+    def append_list(self, array.array ids not None, list text not None):
+        """Append each word's number, or -1, to an array of C ints. Only a `str` can be one of the table's words."""
+        check_ids(ids)
+        cdef Py_ssize_t start = len(ids)
+        array.resize_smart(ids, start + len(text))
+        self.read_list(text, ids.data.as_ints + start)
+
+    cdef int read_list(self, list text, int *numbers) except -1:
+        """A dict would hash each string, and then fetch the one that it holds to compare them."""
+        cdef Token found[GROUP]
+        cdef Py_ssize_t first = 0, at, count
+        cdef list encoded = []
+        while first < len(text):
+            count = min(len(text) - first, <Py_ssize_t>GROUP)
+            for at in range(count):
+                found[at] = token_of(text[first + at], encoded)
+                prefetch_to_read(&self.slots[self.home(found[at].key)])
+            for at in range(count):
+                if numbers:
+                    numbers[first + at] = self.find(&found[at])
+                else:
+                    self.add(&found[at], 1)
+            first += count
+        return 0
+
     def absorb(self, WordTable other not None):
         """Add the counts of a table that read the text which follows this one's."""
         cdef int32_t theirs
@@ -222,10 +259,27 @@ cdef class WordTable:
                     self.place(old[at])
 
 
+cdef inline Token token_of(word, list encoded) except *:
+    """`encoded` keeps alive the bytes that the token points to."""
+    if type(word) is not str and not isinstance(word, str):
+        hash(word)  # a list of lists of lists is a mistake, and no text of unknown words
+        return Token(NULL, 0, 0)
+    if PyUnicode_IS_ASCII(word):
+        return whole_token(<const uint8_t *>PyUnicode_DATA(word), len(word))
+    cdef bytes letters = word.encode("utf-8", "surrogatepass")
+    encoded.append(letters)
+    return whole_token(letters, len(letters))
+
+
+cdef int check_ids(array.array ids) except -1:
+    if ids.ob_descr.typecode != b"i":
+        raise TypeError("ids must be an array of type 'i'")
+    return 0
+
+
 def append_ids(array.array ids not None, text, dict index not None):
     """Append each word's number in `index`, or -1, to an array of C ints."""
-    if ids.typecode != "i":
-        raise TypeError("ids must be an array of type 'i'")
+    check_ids(ids)
     cdef PyObject *number
     cdef int id_or_unknown
     for word in text:
@@ -258,3 +312,8 @@ cdef inline bint may_have_capital(token) except -1:
         if "A" <= character <= "Z" or character > 127:
             return True
     return False
+
+
+def unusual_words(words):
+    """The strings that have a capital, a space, or a letter outside ASCII."""
+    return [word for word in words if may_have_capital(word) or (type(word) is str and " " in <str>word)]

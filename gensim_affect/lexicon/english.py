@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Hashable, Iterable
-from functools import cache
 from itertools import islice
 from string import punctuation
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from gensim.parsing.preprocessing import STOPWORDS
 
 from .counts import commonest_first
-from .wordnet import WordNet
+from .wordnet import shipped_wordnet
 
 SAMPLED_WORDS = 2000
 ENGLISH_SHARE = 0.55
@@ -25,14 +24,11 @@ def vocabulary_english_share(vectors: Any) -> float:
 def english_share(by_frequency: Iterable[Hashable]) -> float:
     """The share of the commonest words that WordNet or gensim's stop words hold, allowing for inflection."""
     sample = list(islice(filter(None, map(_telling_form, by_frequency)), SAMPLED_WORDS))
-    readings = [[_lemmas(part) for part in word.split("_")] for word in sample]
-    known = _known_words()
-    return sum(all(lemmas & known for lemmas in parts) for parts in readings) / max(len(sample), 1)
+    return sum(all(map(_is_known, word.split("_"))) for word in sample) / max(len(sample), 1)
 
 
-@cache
-def _known_words() -> frozenset[str]:
-    return frozenset(word for word in WordNet().related_words() if "_" not in word) | frozenset(STOPWORDS)
+def _is_known(word: str) -> bool:
+    return any(lemma in STOPWORDS or shipped_wordnet().is_related(lemma) for lemma in _lemmas(word))
 
 
 def _telling_form(word: Hashable) -> str:

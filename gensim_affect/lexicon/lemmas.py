@@ -19,6 +19,9 @@ RULES = (
     *((ending, stem_end, ADJECTIVE) for ending in ("er", "est") for stem_end in ("e", "")),
 )
 ENDINGS = tuple({ending for ending, _, _ in RULES})
+RULES_BY_LAST_LETTERS = {
+    letters: [rule for rule in RULES if letters.endswith(rule[0][-2:])] for letters in {one[-2:] for one in ENDINGS}
+}
 SHORTEST_LEMMA = 3
 STRETCH = re.compile(r"([^\W\d])\1\1+")
 MOST_READINGS = 16  # of a stretched word
@@ -32,8 +35,10 @@ def lemma_of(word: Hashable, wordnet: WordNet) -> str | None:
     form = plain_form(word)
     if not isinstance(form, str) or form in function_words():
         return None
-    if STRETCH.search(form) and form not in wordnet.numbers:
+    if form not in wordnet.numbers and STRETCH.search(form):
         return next((reading for reading in unstretched(form) if _is_common_word(reading, wordnet)), None)
+    if not (form.endswith(ENDINGS) or form in wordnet.irregular):
+        return None
     readings = [
         (FORM_SHARES[part] * wordnet.count(lemma, part), lemma, part) for lemma, part in _readings(form, wordnet)
     ]
@@ -69,11 +74,13 @@ def possible_inflections(lemmas: Set[str], wordnet: WordNet) -> set[str]:
 def _readings(form: str, wordnet: WordNet) -> Iterator[tuple[str, int]]:
     """Each lemma and part of speech that the form may be an inflection of."""
     irregular = wordnet.irregular.get(form, [])
-    yield from ((lemma, part) for lemma, part in irregular if lemma != form)
+    for lemma, part in irregular:
+        if lemma != form:
+            yield lemma, part
     if not form.endswith(ENDINGS) or form.endswith("ss"):
         return
-    for ending, stem_end, part in RULES:
-        if not form.endswith(ending) or any(part == listed for _, listed in irregular):
+    for ending, stem_end, part in RULES_BY_LAST_LETTERS.get(form[-2:]) or RULES_BY_LAST_LETTERS["s"]:
+        if not form.endswith(ending) or (irregular and any(part == listed for _, listed in irregular)):
             continue
         lemma = form.removesuffix(ending) + stem_end
         if len(lemma) < SHORTEST_LEMMA or not wordnet.count(lemma, part):

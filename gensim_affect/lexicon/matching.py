@@ -1,15 +1,23 @@
 """Which entry stands for a word that is written a little differently."""
 
 import re
-from collections.abc import Hashable, Iterable
+from array import array
+from collections.abc import Hashable, Iterable, Sequence
 from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernels.tokens import append_ids, unusual_words
 
 STEM = re.compile(r"[^\W\d_][\w' -]*\*")  # "cheer*" stands for every word that starts so; ":*" is an emoticon
 
 
 def plain_form(word: Hashable) -> Hashable:
     """Lower case, accents composed, and a phrase joined as gensim's Phrases would join it."""
-    form = normalize("NFC", word.lower().replace(" ", "_").replace("\xa0", "_")) if isinstance(word, str) else word
+    if not isinstance(word, str) or (word.isascii() and word.islower() and " " not in word):
+        return word
+    form = normalize("NFC", word.lower().replace(" ", "_").replace("\xa0", "_"))
     return word if form == word else form  # or a table of forms would copy every word
 
 
@@ -21,14 +29,19 @@ class Matcher:
 
     def __init__(self, entries: Iterable[Hashable]) -> None:
         self.positions = {entry: position for position, entry in enumerate(entries)}
-        # Most entries are plainly in that form already, and this test is far quicker than making it.
-        unusual = [
-            entry
-            for entry in self.positions
-            if isinstance(entry, str) and not (entry.isascii() and entry.islower() and " " not in entry)
-        ]
-        for entry in unusual:
+        for entry in unusual_words(self.positions):
             self.positions.setdefault(plain_form(entry), self.positions[entry])
+
+    def rows(self, words: Sequence[Hashable]) -> NDArray[np.intp]:
+        """What `find` gives for each word, with -1 for None."""
+        ids = array("i")
+        append_ids(ids, words, self.positions)
+        rows = np.array(ids, dtype=np.intp)
+        if plain := {word: self.find(word) for word in unusual_words(words) if word not in self.positions}:
+            found = {word: row for word, row in plain.items() if row is not None}
+            for at in np.flatnonzero(rows < 0).tolist() if found else ():
+                rows[at] = found.get(words[at], -1)
+        return rows
 
     def find(self, word: Hashable) -> int | None:
         position = self.positions.get(word)
@@ -43,7 +56,8 @@ class Stems:
     """Finds the longest starred entry that a word starts with."""
 
     def __init__(self, entries: Iterable[Hashable]) -> None:
-        self.positions = {str(plain_form(entry))[:-1]: at for at, entry in enumerate(entries) if is_stem(entry)}
+        starred = [(at, entry) for at, entry in enumerate(entries) if type(entry) is str and "*" in entry]
+        self.positions = {str(plain_form(entry))[:-1]: at for at, entry in starred if is_stem(entry)}
         self.lengths = sorted(set(map(len, self.positions)), reverse=True)
 
     def __bool__(self) -> bool:

@@ -33,11 +33,9 @@ def without_clitic(word: str) -> str:
 
 def is_grammar(word: str) -> bool:
     """Whether a lower-case word is a function word, a single letter, a number, a date or punctuation."""
-    if word in function_words() or without_clitic(word) in function_words():
-        return True
     if word.isalpha():
-        return len(word) == 1 and word.isascii()
-    return is_number_or_mark(word)
+        return word in function_words() or (len(word) == 1 and word.isascii())
+    return word in function_words() or without_clitic(word) in function_words() or is_number_or_mark(word)
 
 
 def is_number_or_mark(word: str) -> bool:
@@ -46,8 +44,7 @@ def is_number_or_mark(word: str) -> bool:
 
 def is_group(word: str) -> bool:
     """Whether a lower-case word, or a phrase with hyphens or underscores, is a listed term for a group of people."""
-    word = without_clitic(word)
     if word.isalpha():
         return word in group_terms()
-    parts = re.split("[-_]", word)
+    parts = re.split("[-_]", without_clitic(word))
     return " ".join(parts) in group_terms() or group_terms().issuperset(parts)

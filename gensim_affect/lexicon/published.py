@@ -12,6 +12,7 @@ from typing import NamedTuple
 from platformdirs import user_cache_dir
 
 from ..extras import require
+from .scales import weighted_means
 
 logger = logging.getLogger(__name__)
 
@@ -56,6 +57,17 @@ def published_files(name: str) -> list[Path]:
                 f"lexicon=Lexicon.read({arguments}). Terms: {download.terms}"
             ) from error
     return paths
+
+
+def shipped_ratings(name: str) -> dict[str, float]:
+    """What ``Lexicon.read`` gives for "vader" or "hu-liu". Every default model reads both, and need not guess how."""
+    encoding = "utf-8" if name == "vader" else "cp1252"
+    texts = [path.read_text(encoding=encoding).splitlines() for path in published_files(name)]
+    if name == "vader":
+        rows = (line.split("\t") for line in texts[0] if line)
+        return weighted_means((word.strip(), float(score) / 4, 1) for word, score, *_ in rows)
+    lists = zip(texts, (1, -1), strict=True)
+    return weighted_means((word, sign, 1) for lines, sign in lists for word in lines if word and word[0] != ";")
 
 
 def _is_genuine(file: str, content: bytes, download: Download) -> bool:

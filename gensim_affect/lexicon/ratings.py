@@ -15,7 +15,7 @@ from .counts import word_counts
 from .default import default_connotations, default_ratings
 from .matching import Matcher, Stems, plain_form
 from .names import EMOTIONS, VAD
-from .published import NAMES, published_files
+from .published import NAMES, published_files, shipped_ratings
 from .scales import Ratings, Scale, normalise, with_valence
 from .sources import read_file, scores_of
 from .tables import Table, memory_table
@@ -305,7 +305,7 @@ class Lexicon(Mapping[Any, float]):
         rows, entries = _matches(known, vectors.index_to_key)
         counts = word_counts(vectors)
         token_share = np.nan if counts is None else float(counts[rows].sum() / counts.sum())
-        return Coverage(len(set(entries)), token_share)
+        return Coverage(len(np.unique(entries)), token_share)
 
     def check_matches(self, vectors: Any) -> None:
         """Raise ValueError if the lexicon rates no word of a vocabulary.
@@ -361,7 +361,7 @@ def as_lexicon(source: LexiconLike) -> Lexicon:
 @cache
 def default_lexicon() -> Lexicon:
     """What "auto" stands for in English. A lexicon is read-only, so every caller can share one."""
-    published = Lexicon.read("vader")._first, Lexicon.read("hu-liu")._first
+    published = shipped_ratings("vader"), shipped_ratings("hu-liu")
     return Lexicon._of({"valence": default_ratings(*published)}, connotations=default_connotations(*published))
 
 
@@ -397,9 +397,11 @@ def _as_operand(source: Any, dimensions: Sequence[str]) -> Lexicon:
     return Lexicon(source, scale=(-1, 1), columns=columns)
 
 
-def _matches(entries: Mapping[Any, Any], words: Sequence[Hashable]) -> tuple[list[int], list[int]]:
+def _matches(entries: Mapping[Any, Any], words: Sequence[Hashable]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The positions of the words that have an entry, and of their entries."""
-    found = list(map(Matcher(entries).find, words))
+    found = Matcher(entries).rows(words)
     if stems := Stems(entries):
-        found = [stems.find(word) if entry is None else entry for word, entry in zip(words, found, strict=True)]
-    return [row for row, entry in enumerate(found) if entry is not None], [e for e in found if e is not None]
+        for row in np.flatnonzero(found < 0).tolist():
+            if (entry := stems.find(words[row])) is not None:
+                found[row] = entry
+    return np.flatnonzero(found >= 0), found[found >= 0]

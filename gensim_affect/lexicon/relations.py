@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .matching import Matcher
-from .wordnet import WordNet
+from .wordnet import shipped_wordnet
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
@@ -72,7 +72,7 @@ def wordnet_groups(reader: Any) -> list[Group]:
 
 
 def each_group(relations: Relations) -> Iterator[Sequence[Any]]:
-    return WordNet().groups() if is_wordnet(relations) else iter(relations)
+    return shipped_wordnet().groups() if is_wordnet(relations) else iter(relations)
 
 
 def related_pairs(relations: Relations, words: Sequence[Hashable], kinds: Sequence[str] = KINDS) -> NDArray[np.int32]:

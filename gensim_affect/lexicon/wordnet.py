@@ -1,9 +1,9 @@
 """The shipped table of WordNet 3.0."""
 
 from collections.abc import Hashable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.resources import files
-from itertools import compress, pairwise
+from itertools import pairwise
 
 import numpy as np
 from gensim.parsing.preprocessing import STOPWORDS
@@ -30,10 +30,14 @@ class WordNet:
         with (files(__package__) / TABLE).open("rb") as file, np.load(file) as packed:
             self.arrays: dict[str, NDArray[np.int32]] = dict(packed)
         self.words = self._lines("words")
+        # Indexing these gives Python's own numbers, several times faster than an array does.
+        self._counts = [memoryview(row) for row in self.arrays["counts"]]
+        self._is_group = memoryview(self.arrays["is_group"])
+        self._name_percents = memoryview(self.arrays["name_percents"])
 
     @cached_property
     def numbers(self) -> dict[Hashable, int]:
-        return {word: number for number, word in enumerate(self.words)}
+        return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @cached_property
     def irregular(self) -> dict[str, list[tuple[str, int]]]:
@@ -45,16 +49,16 @@ class WordNet:
 
     def count(self, word: str, part: int) -> int:
         number = self.numbers.get(word)
-        return 0 if number is None else int(self.arrays["counts"].item(part, number))
+        return 0 if number is None else self._counts[part][number]
 
     def is_group(self, word: str) -> bool:
         number = self.numbers.get(word)
-        return number is not None and bool(self.arrays["is_group"].item(number))
+        return number is not None and bool(self._is_group[number])
 
     def name_percent(self, word: str) -> int | None:
         """None for a word that WordNet lacks."""
         number = self.numbers.get(word)
-        return None if number is None else int(self.arrays["name_percents"].item(number))
+        return None if number is None else self._name_percents[number]
 
     def groups(self) -> Iterator[tuple[str, ...]]:
         """A kind, then words of which every two are so related."""
@@ -66,13 +70,18 @@ class WordNet:
         for first, second in self.arrays["antonyms"][:2].T.tolist():
             yield "antonym", self.words[first], self.words[second]
 
-    def related_words(self) -> Iterator[str]:
-        """The words that are in some of `groups`."""
+    def is_related(self, word: str) -> bool:
+        """Whether the word is in some of `groups`."""
+        number = self.numbers.get(word)
+        return number is not None and bool(self._is_related[number])
+
+    @cached_property
+    def _is_related(self) -> NDArray[np.bool_]:
         senses, members, _ = self.arrays["members"]
         is_related = np.zeros(len(self.words), dtype=bool)
         is_related[members[np.bincount(senses)[senses] > 1]] = True
         is_related[self.arrays["antonyms"][:2]] = True
-        return compress(self.words, is_related.tolist())
+        return is_related
 
     def content_number(self, word: Hashable) -> int:
         """The word's number, or -1. WordNet's entries for "in" and "who" are an inch and an agency."""
@@ -83,3 +92,9 @@ class WordNet:
 
     def _lines(self, name: str) -> list[str]:
         return self.arrays[name].tobytes().decode().split("\n")
+
+
+@cache
+def shipped_wordnet() -> WordNet:
+    """It takes a tenth of a second to open, and 35 MB to keep."""
+    return WordNet()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from threading import Lock
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from ..affect.config import AffectConfig
 from ..affect.objectives import Objective, ObjectiveName, Propagate
 from ..affect.ratings import ratings_table
-from ..affect.retrofit import Retrofit
-from ..affect.space import Floats
+from ..affect.retrofit import Lifted, Retrofit
+from ..affect.space import Floats, Rows
 from ..atomic import check_writable
 from ..corpus.files import FilePath
 from ..lexicon import Lexicon
@@ -42,6 +42,13 @@ AnyModel = TypeVar("AnyModel", bound="Model")
 ALIGNING = Lock()  # several threads may infer at once, and only one may move the rows
 
 
+class Touched(NamedTuple):
+    """All that a short call of ``train`` will do to the word vectors."""
+
+    rows: Rows
+    words: int  # over all its epochs
+
+
 class Model:
     """Comes before gensim's class among a model's bases.
 
@@ -55,6 +62,8 @@ class Model:
     epochs: int
     train_count: int
     start: Pretrained | None = None  # until the vocabulary is built
+    fitted_with: AffectConfig | None = None  # the settings that gave `retrofit`
+    words_since_fit = 0
 
     def _own(
         self, affect: AffectConfig, progress: bool | None, checkpoint: FilePath | None, start: Pretrained | None
@@ -65,6 +74,8 @@ class Model:
         self.start = start
         self.run: TrainingRun | None = None
         self.retrofit: Retrofit | None = None
+        self.fitted_with = None
+        self.words_since_fit = 0
         self.row_order: RowOrder | None = None
         self.losses: list[dict[str, float]] = []
         self.progress = progress
@@ -288,13 +299,17 @@ class Model:
         callbacks: Callbacks,
         transaction: Transaction,
         report_delay: float = 1.0,
+        touched: Touched | None = None,
     ) -> list[Any]:
-        """Train, and return what each epoch gave. The transaction is committed once a matrix begins to change."""
+        """Train, and return what each epoch gave. The transaction is committed once a matrix begins to change.
+
+        If the rows that will be `touched` are given, affect is lifted from those alone, and then laid on as it was.
+        """
         if run is not self.run:
             self._start_run(run)
         results = []
         with backend as opened:
-            self._undo_affect(transaction)
+            lifted = self._undo_affect(transaction, touched)
             for callback in callbacks:
                 callback.on_train_begin(self)
             objective = self._checked_objective()
@@ -309,7 +324,7 @@ class Model:
                     self._align_rows()
                     results.append(self._run_epoch(opened, objective, run, progress))
                     transaction.commit()
-                    self._end_epoch(objective, run, callbacks)
+                    self._end_epoch(objective, run, callbacks, lifted)
         for callback in callbacks:
             callback.on_train_end(self)
         return results
@@ -319,10 +334,12 @@ class Model:
         self.epochs = run.epochs
         self.add_lifecycle_event("train", msg=f"{self} for {run.epochs} epochs, with {self.lexicon}")  # type: ignore[attr-defined]
 
-    def _end_epoch(self, objective: Objective | None, run: TrainingRun, callbacks: Callbacks) -> None:
+    def _end_epoch(
+        self, objective: Objective | None, run: TrainingRun, callbacks: Callbacks, lifted: Lifted | None
+    ) -> None:
         is_last = run.epochs_left == 1
         if is_last:
-            self._apply_affect(objective)
+            self._apply_affect(objective, lifted)
             self.train_count += 1
         run.done += 1
         try:
@@ -385,19 +402,33 @@ class Model:
         vectors: Floats = self.wv.vectors
         return self.retrofit.plain_vectors(self.wv) if self.retrofit else vectors
 
-    def _apply_affect(self, objective: Objective | None) -> None:
+    def _plain_rows(self, rows: Rows) -> Floats:
+        return self.retrofit.plain_rows(self.wv, rows) if self.retrofit else np.asarray(self.wv.vectors[rows])
+
+    def _apply_affect(self, objective: Objective | None, lifted: Lifted | None = None) -> None:
         architecture = self.architecture
-        if objective and architecture.trains_words:
+        if lifted and self.retrofit:
+            self.retrofit = self.retrofit.lay_on(self.wv, lifted)
+        elif objective and architecture.trains_words:
             views = self._output_views()
             self.retrofit = objective.finish(self.wv, views, self.affect_weight, architecture.words_near_documents)
+            self.words_since_fit = 0
+        self.fitted_with = self.affect
 
-    def _undo_affect(self, transaction: Transaction) -> None:
+    def _undo_affect(self, transaction: Transaction, touched: Touched | None = None) -> Lifted | None:
         checked_matrix(self.wv.vectors, "wv.vectors", (len(self.wv), self.wv.vector_size))
+        self.fitted_with = None  # until the run ends
+        if touched and self.retrofit and (lifted := self.retrofit.liftable(self.wv, touched.rows)):
+            transaction.keep(self.wv.vectors, touched.rows)
+            self.wv.vectors[lifted.rows] = lifted.plain
+            self.words_since_fit += touched.words
+            return lifted
         check_no_nan(self.wv)
         if self.retrofit:
             transaction.keep(self.wv.vectors)
             self.retrofit.undo(self.wv)
             self.retrofit = None
+        return None
 
     def _align_rows(self) -> None:
         """Give the model's other matrices the rows that ``wv`` has now, if a user has added to it or sorted it."""

@@ -85,22 +85,6 @@ def checked_per_word(wv: Any, name: str) -> NDArray[Any]:
     return values
 
 
-def check_tree(wv: Any) -> None:
-    """That each word has a path of the types that gensim's own kernels read."""
-    points = checked_per_word(wv, "point")
-    codes = checked_per_word(wv, "code")
-
-    def is_sound(point: Any, code: Any) -> bool:
-        are_typed = getattr(point, "dtype", None) == np.uint32 and getattr(code, "dtype", None) == np.uint8
-        return are_typed and point.shape == code.shape and point.flags.c_contiguous and code.flags.c_contiguous
-
-    if all(map(is_sound, points, codes)):
-        rows = [*wv.key_to_index.values(), np.concatenate(points).max(initial=0)]
-        if all(0 <= row < len(wv) for row in rows):
-            return
-    raise ValueError("the Huffman tree does not fit the vocabulary: call create_binary_tree()")
-
-
 def _is_seekable_binary(file: Any) -> bool:
     """By what it does, since temporary and remote files are of no one class."""
     try:

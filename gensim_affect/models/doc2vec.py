@@ -8,7 +8,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from gensim.matutils import argsort
 from gensim.models import Doc2Vec as GensimDoc2Vec
 from gensim.models import KeyedVectors
 from numpy.typing import NDArray
@@ -16,10 +15,11 @@ from numpy.typing import NDArray
 from ..affect.config import AffectConfig
 from ..affect.documents import DocumentRetrofit
 from ..affect.objectives import Objective, ObjectiveName, Propagate
+from ..affect.retrofit import Lifted
 from ..affect.space import Floats
 from ..corpus.batches import Reader
 from ..corpus.files import CorpusFile, FilePath, FileReader, Fingerprint
-from ..corpus.iterables import IterableReader, TrimRule
+from ..corpus.iterables import IterableReader, TrimRule, is_fixed
 from ..corpus.ngrams import add_ngrams, count_ngrams, renumbered
 from ..corpus.texts import batches_of, index_of
 from ..lexicon.ratings import LexiconLike
@@ -29,7 +29,7 @@ from ..sentiment.tags import BatchScorer, ScoringReader, TagScores
 from ..threads import Workers, worker_count
 from ..training.inference import Inference, text_batches
 from ..training.network import Architecture
-from .base import Callbacks
+from .base import Callbacks, Touched
 from .checks import WIDEST_LAYER, check_settings, checked_matrix
 from .fine_tuning import Pretrained, PretrainedLike, as_output_vectors
 from .inference import FrozenNetwork
@@ -422,35 +422,6 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
             self._set_ngrams(other_model.ngram_keys, other_model.ngram_counts)
         super().reset_from(other_model)
 
-    def predict_output_word(self, context_words_list: Sequence[Hashable], topn: int = 10) -> Any:
-        """The likeliest words in a context, by the plain vectors and with no document. It needs negative sampling.
-
-        Parameters
-        ----------
-        context_words_list : list of str
-            With `dm_ordered`, the words before the gap, nearest last.
-        topn : int, default=10
-
-        Returns
-        -------
-        list of (str, float) or None
-            Words with their probabilities, or None if no word of the context is known.
-        """
-        if not self.dm_ordered:
-            return super().predict_output_word(context_words_list, topn)
-        if not self.negative:
-            raise RuntimeError("predict_output_word needs negative sampling")
-        self._align_rows()
-        known = [self.wv.get_index(word) for word in context_words_list if word in self.wv]
-        rows = self._plain_vectors()[known[-self.window :]]
-        if not len(rows):
-            return None
-        hidden = np.concatenate([rows[-2:].sum(axis=0), rows[:-2].sum(axis=0)])
-        scores = self.syn1neg[:, : len(hidden)] @ hidden
-        chances = np.exp(scores - scores.max())
-        chances /= chances.sum()
-        return [(self.wv.index_to_key[row], chances[row]) for row in argsort(chances, topn, reverse=True)]
-
     def to_gensim(self) -> Any:
         """An independent copy in gensim's own class, which infers as well as this model does without affect.
 
@@ -541,6 +512,13 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
         if not self.architecture.trains_words:
             self.syn1neg = as_output_vectors(self.wv)
 
+    def _context_vector(self, vectors: Floats) -> Floats:
+        """With `dm_ordered`, the context is the words before the gap, nearest last."""
+        if not self.dm_ordered:
+            return super()._context_vector(vectors)
+        vectors = vectors[-self.window :]
+        return np.concatenate([vectors[-2:].sum(axis=0), vectors[:-2].sum(axis=0)])
+
     def _forget_documents(self) -> None:
         self.tag_scores = None
         self.document_retrofit = None
@@ -574,7 +552,8 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
     def _reader(self, texts: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         if corpus_file is not None:
             return FileReader(corpus_file, self.wv.index_to_key, passes, tag_lines=True)
-        return IterableReader(texts, self.wv.key_to_index, self.batch_words, partial(known_rows, self.dv))
+        keep = passes > 1 and is_fixed(texts)
+        return IterableReader(texts, self.wv.key_to_index, self.batch_words, partial(known_rows, self.dv), keep)
 
     def _training_reader(self, texts: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         """The model keeps no texts, so each one's score is noted as it passes."""
@@ -604,8 +583,8 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
             fields |= {"layout": "ordered", "shrink_windows": False}
         return fields | {"cosine_scale": self.cosine_scale}
 
-    def _apply_affect(self, objective: Objective | None) -> None:
-        super()._apply_affect(objective)
+    def _apply_affect(self, objective: Objective | None, lifted: Lifted | None = None) -> None:
+        super()._apply_affect(objective, lifted)
         scores = self.tag_scores
         if not (isinstance(objective, Propagate) and self.affect_weight and scores and scores.is_complete):
             return
@@ -613,13 +592,14 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
             rows = TagScores.of_rows(scores, scores.lexicon, len(self.dv))
             self.document_retrofit = DocumentRetrofit.apply(self.dv, rows, scores.lexicon, self.affect_weight)
 
-    def _undo_affect(self, transaction: Transaction) -> None:
+    def _undo_affect(self, transaction: Transaction, touched: Touched | None = None) -> Lifted | None:
         checked_matrix(self.dv.vectors, "dv.vectors", (len(self.dv), self.vector_size))
-        super()._undo_affect(transaction)
+        lifted = super()._undo_affect(transaction, touched)
         if self.document_retrofit and self.document_retrofit.trained:
             transaction.keep(self.dv.vectors)
             self.document_retrofit.trained.undo(self.dv)
         self.document_retrofit = None
+        return lifted
 
     def _plain_document_vectors(self) -> Floats:
         """``dv.vectors`` as the corpus left them."""

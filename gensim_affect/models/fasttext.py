@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ..affect.config import AffectConfig
 from ..affect.objectives import Objective, ObjectiveName, Polarity
 from ..affect.ratings import ratings_of_words
-from ..affect.retrofit import signatures_of
+from ..affect.retrofit import Lifted, signatures_of
 from ..affect.space import Floats
 from ..affect.subwords import SubwordRetrofit
 from ..corpus.files import CorpusFile, FilePath
@@ -31,7 +31,7 @@ from ..training.backend import Backend
 from ..training.epoch import EpochStatistics
 from ..training.network import Architecture
 from ..training.run import TrainingRun
-from .base import Callbacks
+from .base import Callbacks, Touched
 from .checks import check_no_nan, check_settings, checked_matrix
 from .fine_tuning import Pretrained, PretrainedLike
 from .rows import grown_locks, moved_rows
@@ -346,7 +346,10 @@ class FastText(Word2Vec, GensimFastText):
         """gensim's own would derive the vectors with a loop in Python."""
         self.wv.norms = None
 
-    def _apply_affect(self, objective: Objective | None) -> None:
+    def _few_touched_rows(self, texts: Any, epochs: int) -> None:
+        """Through its n-grams, a word touches most others."""
+
+    def _apply_affect(self, objective: Objective | None, lifted: Lifted | None = None) -> None:
         wv = self.wv
         plain = wv.vectors.copy()
         locks = wv.vectors_lockf
@@ -363,7 +366,7 @@ class FastText(Word2Vec, GensimFastText):
             self._absorb(spellings)
         self._note_derived()
 
-    def _undo_affect(self, transaction: Transaction) -> None:
+    def _undo_affect(self, transaction: Transaction, touched: Touched | None = None) -> None:
         wv = self.wv
         checked_matrix(wv.vectors_vocab, "wv.vectors_vocab", (len(wv), self.vector_size))
         self._take_edits()

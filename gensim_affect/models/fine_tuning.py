@@ -56,8 +56,7 @@ class Pretrained:
     def copy_into(self, wv: KeyedVectors) -> None:
         """Overwrite the vectors of the words that both have, in any letter case, and add the others if asked."""
         given = self.vectors
-        found = map(Matcher(given.index_to_key).find, wv.index_to_key)
-        sources = np.array([-1 if row is None else row for row in found], dtype=np.intp)
+        sources = Matcher(given.index_to_key).rows(wv.index_to_key)
         is_given = sources >= 0
         wv.vectors[is_given] = given.vectors[sources[is_given]]
         if isinstance(given, FastTextKeyedVectors) and given.bucket:

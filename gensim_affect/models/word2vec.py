@@ -4,10 +4,12 @@ import copy
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence, Sized
 from contextlib import closing, contextmanager
+from itertools import islice
 from time import perf_counter
 from typing import Any, TypeVar
 
 import numpy as np
+from gensim.matutils import argsort
 from gensim.models import Word2Vec as GensimWord2Vec
 from numpy.typing import NDArray
 
@@ -16,9 +18,8 @@ from ..affect.objectives import Objective, ObjectiveName
 from ..affect.space import Floats
 from ..corpus.batches import Reader
 from ..corpus.files import CorpusFile, FilePath, FileReader
-from ..corpus.iterables import IterableReader, Texts, TrimRule
+from ..corpus.iterables import IterableReader, Texts, TrimRule, is_fixed
 from ..corpus.shuffling import ShuffledReader
-from ..divergence import check_not_diverged
 from ..lexicon.ratings import LexiconLike
 from ..lexicon.relations import RelationsLike
 from ..progress import Progress
@@ -27,11 +28,16 @@ from ..training.backend import Backend, Epoch, Threads
 from ..training.epoch import EpochStatistics, Schedule
 from ..training.network import Architecture, NetworkSpec
 from ..training.run import TrainingRun
-from .base import Callbacks, Model
-from .checks import check_corpus, check_settings, check_tree, checked_matrix, checked_per_word, corpus_and_file
+from .base import Callbacks, Model, Touched
+from .checks import check_corpus, check_settings, checked_matrix, checked_per_word, corpus_and_file
 from .fine_tuning import Pretrained, PretrainedLike
 from .rows import moved_rows
+from .scoring import log_probabilities
 from .vocabulary import admit_added_words, copy_keys, count_words, cumulative_noise, fill_vocabulary
+
+# Between two fits of affect, words may train for this share of one epoch of the corpus that made the vocabulary.
+STALE_SHARE = 0.5
+FEWEST_WORDS = 2000  # a smaller vocabulary is fitted afresh in no time
 
 AnyWord2Vec = TypeVar("AnyWord2Vec", bound="Word2Vec")
 
@@ -258,8 +264,10 @@ class Word2Vec(Model, GensimWord2Vec):
             run = TrainingRun(epochs, compute_loss, total_examples, total_words, shuffle=shuffle)
             run.check_file(corpus_file)
             started = perf_counter()
-            backend = self._threads(corpus_iterable, corpus_file, run, queue_factor)
-            total = sum(self._run_epochs(backend, run, callbacks, transaction, report_delay), EpochStatistics())
+            backend = self._threads(corpus_iterable, corpus_file, run, callbacks, queue_factor)
+            touched = None if callbacks else self._few_touched_rows(corpus_iterable, epochs)
+            results = self._run_epochs(backend, run, callbacks, transaction, report_delay, touched)
+        total = sum(results, EpochStatistics())
         self._log_train_end(total.words, total.kept_words, perf_counter() - started, total.batches)
         return total.kept_words, total.words
 
@@ -295,7 +303,7 @@ class Word2Vec(Model, GensimWord2Vec):
             self._check_corpus_sanity(corpus_iterable, corpus_file, passes=run.epochs_left)
             self._check_settings()
             self.network()
-            self.train_on(self._threads(corpus_iterable, corpus_file, run), run, callbacks)
+            self.train_on(self._threads(corpus_iterable, corpus_file, run, callbacks), run, callbacks)
         return self
 
     def build_vocab(
@@ -469,6 +477,7 @@ class Word2Vec(Model, GensimWord2Vec):
         Parameters
         ----------
         context_words_list : list of str
+            For Doc2Vec with `dm_ordered`, the words before the gap, nearest last.
         topn : int, default=10
 
         Returns
@@ -481,7 +490,17 @@ class Word2Vec(Model, GensimWord2Vec):
         >>> len(Word2Vec([["good", "film"]], min_count=1).predict_output_word(["good"]))
         2
         """
-        return GensimWord2Vec.predict_output_word(self._with_plain_vectors(), context_words_list, topn)
+        if not self.negative:
+            raise RuntimeError("predict_output_word needs negative sampling")
+        self._align_rows()
+        rows = [self.wv.get_index(word) for word in context_words_list if self.wv.has_index_for(word)]
+        if not rows:
+            return None
+        hidden = self._context_vector(self._plain_rows(np.array(rows)))
+        chances = self.syn1neg[:, : len(hidden)] @ hidden
+        np.exp(chances - chances.max(), out=chances)
+        total = chances.sum()
+        return [(self.wv.index_to_key[row], chances[row] / total) for row in argsort(chances, topn, reverse=True)]
 
     def score(
         self,
@@ -499,9 +518,9 @@ class Word2Vec(Model, GensimWord2Vec):
         total_sentences : int, default=1000000
             The most texts to score.
         chunksize : int, default=100
-            Texts in a thread's batch.
+            The fewest texts in a thread's batch.
         queue_factor, report_delay
-            As in `train`.
+            They have no effect.
 
         Returns
         -------
@@ -513,13 +532,15 @@ class Word2Vec(Model, GensimWord2Vec):
         >>> Word2Vec(texts, min_count=1, hs=1, negative=0).score(texts).shape
         (2,)
         """
-        check_not_diverged(self.network(frozen=True).matrices.values())  # gensim's kernel takes the arrays on trust
+        if not self.hs:
+            raise RuntimeError("score needs hierarchical softmax: train with hs=1")
+        if not len(self.wv):
+            raise RuntimeError("build the vocabulary and train the model before scoring texts")
         if self.layer1_size != self.vector_size:
-            raise RuntimeError("score does not apply with dm_concat or dm_ordered")  # gensim would read out of bounds
-        if self.hs:
-            check_tree(self.wv)
-        model = self._with_plain_vectors()
-        return GensimWord2Vec.score(model, sentences, total_sentences, chunksize, queue_factor, report_delay)
+            raise RuntimeError("score does not apply with dm_concat or dm_ordered")
+        network = self.network(frozen=True)
+        texts = islice(sentences, total_sentences)
+        return log_probabilities(network, self.wv.key_to_index, self._plain_rows, texts, chunksize, self.workers)
 
     def to_gensim(self) -> Any:
         """An independent copy in gensim's own class, which opens without this package and trains without a lexicon.
@@ -615,21 +636,37 @@ class Word2Vec(Model, GensimWord2Vec):
     def _reader(self, texts: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         if corpus_file is not None:
             return FileReader(corpus_file, self.wv.index_to_key, passes)
-        return IterableReader(texts, self.wv.key_to_index, self.batch_words)
+        return IterableReader(texts, self.wv.key_to_index, self.batch_words, keep=passes > 1 and is_fixed(texts))
+
+    def _few_touched_rows(self, texts: Any, epochs: int) -> Touched | None:
+        """The rows that a call will train, if it is too short to be worth fitting affect afresh."""
+        retrofit = self.retrofit
+        if not (retrofit and self.fitted_with == self.affect and len(retrofit.keys) == len(self.wv) > FEWEST_WORDS):
+            return None
+        if self.checkpoint is not None or not is_fixed(texts):
+            return None
+        texts = [getattr(text, "words", text) for text in texts]
+        words = epochs * sum(map(len, texts))
+        if self.words_since_fit + words > STALE_SHARE * self.wv.expandos["count"].sum():
+            return None
+        rows = {self.wv.key_to_index.get(word) for word in {"\0"}.union(*texts)} - {None}
+        return Touched(np.array(sorted(rows), dtype=np.intp), words)
 
     def _training_reader(self, texts: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         return self._reader(texts, corpus_file, passes)
 
     @contextmanager
     def _threads(
-        self, texts: Any, corpus_file: CorpusFile | None, run: TrainingRun, queue_factor: int = 2
+        self, texts: Any, corpus_file: CorpusFile | None, run: TrainingRun, callbacks: Callbacks, queue_factor: int = 2
     ) -> Iterator[Threads]:
         may_be_spent = texts is not None and not isinstance(texts, Sized)
-        reader = self._training_reader(texts, corpus_file, 1 if run.shuffle else run.epochs_left)
+        # A callback may shuffle or refill even a list.
+        is_read_once = run.shuffle or (texts is not None and bool(callbacks))
+        reader = self._training_reader(texts, corpus_file, 1 if is_read_once else run.epochs_left)
         if run.shuffle:
             reader = ShuffledReader(reader, self.seed)
         with closing(reader), Workers(self.workers, queue_factor) as workers:
-            yield Threads(reader, workers, corpus_file is not None, may_be_spent)
+            yield Threads(reader, workers, corpus_file is not None, may_be_spent, is_undisturbed=not callbacks)
 
     def _start_run(self, run: TrainingRun) -> None:
         super()._start_run(run)
@@ -673,6 +710,12 @@ class Word2Vec(Model, GensimWord2Vec):
             self.syn1: Floats = np.pad(self.syn1, [(0, len(sources) - count), (0, 0)])
         if self.negative and "count" in self.wv.expandos:
             self.make_cum_table()
+
+    def _context_vector(self, vectors: Floats) -> Floats:
+        """What the output layer meets, for a context of these word vectors."""
+        if self.layer1_size != self.vector_size:
+            raise ValueError("predict_output_word does not apply with dm_concat")
+        return np.asarray(vectors.mean(axis=0) if self.cbow_mean else vectors.sum(axis=0))
 
     def _with_plain_vectors(self: AnyWord2Vec) -> AnyWord2Vec:
         """A shallow copy whose word vectors fit the output layer."""

@@ -9,14 +9,14 @@ from gensim.parsing.preprocessing import STOPWORDS
 from ..kernels.edits import EditIndex
 from ..lexicon.lemmas import lemma_of, possible_inflections
 from ..lexicon.neutral import listed_names
-from ..lexicon.wordnet import WordNet
+from ..lexicon.wordnet import shipped_wordnet
 
 
 class Dictionary:
     """WordNet's words and their inflections, with gensim's stop words."""
 
     def __init__(self) -> None:
-        self._wordnet = WordNet()
+        self._wordnet = shipped_wordnet()
         is_name = (self._wordnet.arrays["name_percents"] == 100).tolist()
         names = frozenset(compress(self._wordnet.words, is_name))
         self.common_words = frozenset(self._wordnet.words) - names | STOPWORDS

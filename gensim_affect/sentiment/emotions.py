@@ -17,7 +17,7 @@ from ..lexicon.lemmas import lemma_of
 from ..lexicon.links import wordnet_links
 from ..lexicon.names import EMOTIONS
 from ..lexicon.ratings import default_lexicon
-from ..lexicon.wordnet import WordNet
+from ..lexicon.wordnet import shipped_wordnet
 from .features import Floats
 
 # Chosen on the training rows of three sets (tweets, Reddit comments and diary entries), with two of NRC's lexica.
@@ -83,7 +83,7 @@ def _signs(ratings: Floats, valences: Floats) -> Floats:
 
 def _with_relatives(lexicon: Lexicon, listed_words: list[Hashable]) -> tuple[list[Hashable], Floats, Floats]:
     """More English words, with their own ratings and the mean of their relatives' within two links."""
-    wordnet = WordNet()
+    wordnet = shipped_wordnet()
     has_name_use = (wordnet.arrays["name_percents"] == 100).tolist()
     excluded = group_terms() | STOPWORDS
     lemmas = [

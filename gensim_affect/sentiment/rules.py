@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.contexts import Context, find_contexts
+from ..kernels.contexts import Context, Rules
 from .vocabulary import Encoded, Vocabulary
 
 Floats = NDArray[np.float64]
@@ -48,7 +48,16 @@ def _factor_table() -> Floats:
     return table
 
 
-FACTOR_TABLE = _factor_table()
+RULES = Rules(
+    (NEGATOR_REACH, CLOSE_REACH, MODIFIER_REACH, HYPOTHETICAL_REACH),
+    _factor_table(),
+    faint=FAINT,
+    lone_negator=LONE_NEGATOR_RATING,
+    negated_praise=NEGATED_PRAISE,
+    negated_blame=NEGATED_BLAME,
+    mild=MILD,
+    smoothing=SMOOTHING,
+)
 
 
 class Evidence(NamedTuple):
@@ -63,49 +72,20 @@ class Evidence(NamedTuple):
 
 
 def apply_rules(texts: Encoded, vocabulary: Vocabulary, dimensions: Sequence[str]) -> list[Evidence]:
-    """The evidence on each dimension, which name the columns of the vocabulary's ratings."""
-    roles = vocabulary.roles[texts.terms]
-    ratings = np.nan_to_num(vocabulary.ratings[texts.terms].T.astype(np.float64), copy=False)
-    return [
-        _evidence(texts, roles, values, name == "valence", name in vocabulary.intensities)
-        for name, values in zip(dimensions, ratings, strict=True)
-    ]
+    """The evidence on each dimension, which name the columns of the vocabulary's ratings.
+
+    score = sum(v) / sqrt(sum(v^2) + SMOOTHING), where v is a term's rating times the factors of its context. The
+    divisor is how large the sum would be if the signs were random, so long and short texts share one scale.
+    """
+    evidence = []
+    for column, name in enumerate(dimensions):
+        lexicon = vocabulary.roles, vocabulary.ratings[:, column]
+        kind = name == "valence", name in vocabulary.intensities
+        evidence.append(Evidence(*RULES.apply(texts.terms, texts.ends, texts.is_emphasised, *lexicon, *kind)))
+    return evidence
 
 
 def as_ratings(scores: NDArray[Any], vocabulary: Vocabulary, dimensions: Sequence[str]) -> Floats:
     """The tanh of each dimension's scores. Evidence against an intensity leaves it at none."""
     floors = [0 if name in vocabulary.intensities else -1 for name in dimensions]
     return np.asarray(np.maximum(np.tanh(scores), floors))
-
-
-def _evidence(
-    texts: Encoded, roles: NDArray[np.uint8], values: Floats, is_valence: bool, is_intensity: bool
-) -> Evidence:
-    """score = sum(v) / sqrt(sum(v^2) + SMOOTHING), where v is a term's rating times the factors of its context.
-
-    The divisor is how large the sum would be if the signs were random, so long and short texts share one scale.
-    """
-    is_rated = (np.abs(values) >= FAINT).view(np.uint8)
-    contexts = find_contexts(
-        roles, is_rated, texts.ends, NEGATOR_REACH, CLOSE_REACH, MODIFIER_REACH, HYPOTHETICAL_REACH
-    )
-    contexts[texts.is_emphasised] |= np.uint16(Context.EMPHASISED)
-    if is_valence:
-        values[(contexts & np.uint16(Context.LONE_NEGATOR) > 0) & (is_rated == 0)] = LONE_NEGATOR_RATING
-
-    scored = np.flatnonzero(values)
-    values = values[scored]
-    is_negated = contexts[scored] & np.uint16(Context.NEGATED) > 0
-    is_negated_praise = is_negated & (values >= FAINT)
-    values[is_negated_praise] = np.maximum(values[is_negated_praise], NEGATED_PRAISE)
-    is_negated_blame = is_negated & (values < 0)
-    if is_intensity:  # "not furious" is no joy, and "not good" no one emotion
-        values[is_negated_blame] = 0
-    values[is_negated_blame] = -NEGATED_BLAME * (values[is_negated_blame] <= -MILD)
-    values *= FACTOR_TABLE[(values < 0).view(np.uint8), contexts[scored]]
-
-    rows = texts.ends.searchsorted(scored, side="right")
-    divisors = np.sqrt(np.bincount(rows, values**2, len(texts.ends)) + SMOOTHING)
-    shares = np.zeros(len(texts.terms))
-    shares[scored] = values / divisors[rows]
-    return Evidence(contexts, shares, np.bincount(rows, shares[scored], len(texts.ends)).astype(np.float64))

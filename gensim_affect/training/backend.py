@@ -7,8 +7,9 @@ from ..corpus.batches import Reader
 from ..corpus.iterables import ONE_PASS_ADVICE
 from ..progress import Progress
 from ..threads import Workers
-from .epoch import EpochStatistics, Schedule, run_epoch
+from .epoch import UNDELAYED_TOKENS, EpochStatistics, Schedule, run_epoch
 from .network import NetworkSpec, Term
+from .trainer import Trainer
 
 
 @dataclass(frozen=True)
@@ -32,19 +33,26 @@ class Backend(Protocol):
         """Train the network's matrices in place. Call ``progress.begin()`` before any of them changes."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Threads:
     reader: Reader
     workers: Workers
     reads_files: bool
     may_be_spent: bool  # whether the corpus is of a kind that can end after one pass
+    is_undisturbed: bool  # whether no callback can change the model between epochs
+    spare: tuple[NetworkSpec, Trainer] | None = None  # a short epoch takes less time than making its trainer
 
     def train_epoch(self, epoch: Epoch, progress: Progress) -> EpochStatistics:
         schedule = epoch.schedule
-        trainer = epoch.network.trainer(epoch.term, epoch.compute_loss)
+        if self.spare and epoch.network.is_same(self.spare[0]):
+            trainer = self.spare[1]
+        else:
+            trainer = epoch.network.trainer(epoch.term, epoch.compute_loss)
         weights = list(epoch.network.matrices.values())
         batches = self.reader.batches(self.workers)
         statistics = run_epoch(trainer, weights, batches, schedule, epoch.seed, self.workers, progress)
+        is_short = statistics.words <= UNDELAYED_TOKENS  # so that its kernel has no threads' copies
+        self.spare = (epoch.network, trainer) if is_short and self.is_undisturbed else None
         if self.may_be_spent and not statistics.texts and (schedule.total_texts or schedule.total_words):
             raise TypeError(f"the corpus gave no text in epoch {schedule.epoch + 1}. {ONE_PASS_ADVICE}")
         return statistics

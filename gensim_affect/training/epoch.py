@@ -80,7 +80,7 @@ def run_epoch(
     workers: Workers,
     progress: Progress,
 ) -> EpochStatistics:
-    """Train `weights`, which the trainer holds. Whatever is raised, its kernel is told to stop."""
+    """Train `weights`, which the trainer holds, the words' input vectors first. An error stops its kernel for good."""
 
     def train(batch: Batch) -> tuple[Batch, int, NDArray[np.float64]]:
         if len(batch.tokens) and not (schedule.total_texts or schedule.total_words):
@@ -92,12 +92,15 @@ def run_epoch(
         return batch, *trainer.train(batch, alphas, positions.astype(np.uint64) + np.uint64(seed))
 
     statistics = EpochStatistics(terms=trainer.terms)
+    seen = [np.empty(0, np.int32)]
     try:
         for batch, kept_words, losses in workers.stream(train, batches):
             if statistics.words <= UNDELAYED_TOKENS < statistics.words + len(batch.tokens):
                 trainer.kernel.expect_threads(workers.count)
             statistics.texts = batch.texts_after
             statistics.words += len(batch.tokens)
+            if statistics.words < len(weights[0]):
+                seen.append(batch.tokens)
             statistics.kept_words += kept_words
             statistics.batches += 1
             statistics.losses = statistics.losses + losses
@@ -106,7 +109,12 @@ def run_epoch(
                 # Trouble soon reaches the commonest words, so a long epoch can fail early.
                 check_not_diverged([matrix[:WATCHED_ROWS] for matrix in weights])
         trainer.kernel.publish()
-    finally:
+    except BaseException:
         trainer.kernel.stop()
+        raise
+    if statistics.words < len(weights[0]) and trainer.tags is None:
+        # Whatever has diverged has reached the words that trained against it, so the other rows need no look.
+        tokens = np.concatenate(seen)
+        weights = [weights[0][tokens[tokens >= 0]]]
     check_not_diverged(weights)
     return statistics
