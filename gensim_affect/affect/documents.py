@@ -50,6 +50,6 @@ class DocumentRetrofit:
         axes = vectors[:, width:]
         # Summed row by row, so that a text's vector does not depend on its batch.
         distances = np.sqrt(np.square(vectors[:, :width] - self.centre).sum(axis=1, keepdims=True))
-        length = AXIS_LENGTH * self.weight / np.sqrt(max(axes.shape[1], 1))
+        length = AXIS_LENGTH * self.weight / max(axes.shape[1], 1) ** 0.5
         targets = length * distances * np.tanh(scores[:, : axes.shape[1]])
         write_axes(axes, targets, self.weight, shares)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from gensim.models import KeyedVectors
-from numpy.typing import NDArray
 
+from ..kernels.rows import Restorer
 from .space import Floats, Rows, chunks, inverse, row_lengths, unit
 
 # A row is still the one that affect left if its direction has the same projections, whatever its length has become.
@@ -92,7 +92,8 @@ class Retrofit:
         rows = lifted.rows
         width = self.vectors.shape[1]
         trained = current.vectors[rows]
-        places, is_moved = self._places(rows)
+        places = self.rows.searchsorted(rows)
+        is_moved = self.rows.searchsorted(rows, side="right") > places
         self.vectors[places[is_moved]] = trained[is_moved, :width]
         self.axes[rows] = trained[:, width:]
         finished = lifted.finished
@@ -100,41 +101,26 @@ class Retrofit:
         current.vectors[rows] = finished
         self.signatures[rows] = signatures_of(finished)
         current.norms = None
-        return replace(self)  # so that whatever was made from the old one is made again
+        renewed = replace(self)  # so that whatever a model made from the old one is made again
+        vars(renewed).update(vars(self))
+        return renewed
 
     def _restore(self, matrix: Floats, earlier: Rows) -> None:
         """`earlier` has the row that each of the matrix's had, or a number past the last if it had none."""
-        width = self.vectors.shape[1]
-        if matrix.shape != (len(earlier), width + self.axes.shape[1]):
+        rescaled = self._restorer.restore(matrix, earlier)
+        if len(rescaled) < 2:
             return
-        new = np.flatnonzero(earlier < len(self.keys))
-        before = self.signatures[earlier[new]]
-        now = signatures_of(matrix)[new]
-        is_ours = (np.abs(now - before)[:, 1:] < DIRECTION_TOLERANCE).all(axis=1)
-        new = new[is_ours]
-        old = earlier[new]
-        lengths = now[is_ours, 0]
-        scales = lengths * inverse(before[is_ours, 0])
-        scales[(np.abs(scales - 1) < LENGTH_TOLERANCE) | (lengths == 0)] = 1
-
-        matrix[new, width:] = self.axes[old] * scales[:, None]
-        places, is_moved = self._places(old)
-        moved = np.flatnonzero(is_moved)
-        for part in chunks(len(moved)):
-            some = moved[part]
-            matrix[new[some], :width] = self.vectors[places[some]] * scales[some, None]
-
         # Rows that were normalised, to any one length, must still have it.
-        rescaled = new[scales != 1]
-        lengths = lengths[scales != 1]
-        if len(rescaled) > 1 and np.ptp(lengths) < LENGTH_TOLERANCE * lengths.max():
-            for part in chunks(len(rescaled)):
-                matrix[rescaled[part]] = unit(matrix[rescaled[part]]) * lengths[part, None]
+        rows, lengths = map(np.array, zip(*rescaled, strict=True))
+        if np.ptp(lengths) < LENGTH_TOLERANCE * lengths.max():
+            for part in chunks(len(rows)):
+                matrix[rows[part]] = unit(matrix[rows[part]]) * lengths[part, None]
 
-    def _places(self, rows: Rows) -> tuple[Rows, NDArray[np.bool_]]:
-        """Where each row is in `self.rows`, and whether it is."""
-        places = self.rows.searchsorted(rows)
-        return places, self.rows.searchsorted(rows, side="right") > places
+    @cached_property
+    def _restorer(self) -> Restorer:
+        probes = _probes(self.vectors.shape[1] + self.axes.shape[1])
+        arrays = self.signatures, probes, self.rows, self.vectors, self.axes
+        return Restorer(*arrays, DIRECTION_TOLERANCE, LENGTH_TOLERANCE)
 
     def _has_key(self, row: int, key: Hashable) -> bool:
         return row < len(self.keys) and self.keys[row] == key

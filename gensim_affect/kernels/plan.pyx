@@ -41,9 +41,10 @@ cdef class Plan:
 
     cdef void *allocate(self, Py_ssize_t size) except NULL:
         """Zeroed bytes that start on a cache line and live as long as the plan."""
-        cdef unsigned char[::1] memory = np.zeros(size + 128, dtype=np.uint8)
+        cdef bytearray memory = bytearray(size + 128)
+        cdef char *start = memory
         self.owned.append(memory)
-        return &memory[64 - <size_t>&memory[0] % 64]
+        return start + 64 - <size_t>start % 64
 
     cdef void clear(self) noexcept nogil:
         self.planned = self.done = 0

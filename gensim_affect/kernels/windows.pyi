@@ -24,6 +24,17 @@ class WindowKernel:
     def expect_threads(self, count: int) -> None: ...
     def publish(self) -> None: ...
     def stop(self) -> None: ...
+    def infer(
+        self,
+        tokens: NDArray[np.int32],
+        ends: NDArray[np.int32],
+        streams: NDArray[np.uint64],
+        vectors: Rows,
+        tags_each: int,
+        alphas: list[float],
+        epoch_stride: int,
+        first_epoch: int,
+    ) -> None: ...
     def train(
         self,
         tokens: NDArray[np.int32],

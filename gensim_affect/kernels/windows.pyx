@@ -1,8 +1,11 @@
 """Predicts each token of a batch from its window and its text's tags: word2vec and paragraph vectors."""
 
+import array
+
 import numpy as np
 
 cimport cython
+from cpython cimport array
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
@@ -29,6 +32,8 @@ cdef enum Layout:
     APART, MEAN, SUM, CONCAT, ORDERED
 
 LAYOUTS = ("apart", "mean", "sum", "concat", "ordered")
+
+cdef array.array INTS = array.array("i"), FLOATS = array.array("f"), STREAMS = array.array("Q")
 
 
 cdef struct Context:
@@ -194,6 +199,34 @@ cdef class WindowKernel:
             while ring is not None and ring.first < ring.end:
                 ring.leave()
         return count, np.asarray(plan.losses)
+
+    def infer(
+        self, const int32_t[::1] tokens not None, const int32_t[::1] ends not None, const uint64_t[::1] streams not None,
+        Rows vectors not None, Py_ssize_t tags_each, list alphas not None, uint64_t epoch_stride, uint64_t first_epoch,
+    ):
+        """Train row i of `vectors` on text i, for an epoch at each of `alphas`, as one call of `train`."""
+        cdef Py_ssize_t epoch, text, at, texts = ends.shape[0], epochs = len(alphas)
+        if streams.shape[0] != texts or epochs * tokens.shape[0] >= 2**31:
+            raise ValueError("each text needs a random stream, and the epochs must be few")
+        cdef array.array all_tokens = array.clone(INTS, epochs * tokens.shape[0], False)
+        cdef array.array all_ends = array.clone(INTS, epochs * texts, False)
+        cdef array.array all_alphas = array.clone(FLOATS, epochs * texts, False)
+        cdef array.array all_streams = array.clone(STREAMS, epochs * texts, False)
+        cdef array.array rows = array.clone(INTS, texts * tags_each, False)
+        cdef int32_t[:, ::1] spans = np.empty((epochs * texts, 2), dtype=np.int32)
+        for at in range(texts * tags_each):
+            rows.data.as_ints[at] = at // tags_each
+        for epoch in range(epochs):
+            for at in range(tokens.shape[0]):
+                all_tokens.data.as_ints[epoch * tokens.shape[0] + at] = tokens[at]
+            for text in range(texts):
+                at = epoch * texts + text
+                all_ends.data.as_ints[at] = epoch * tokens.shape[0] + ends[text]
+                all_alphas.data.as_floats[at] = alphas[epoch]
+                all_streams.data.as_ulonglongs[at] = streams[text] + (first_epoch + epoch) * epoch_stride
+                spans[at, 0] = text * tags_each
+                spans[at, 1] = (text + 1) * tags_each
+        self.train(all_tokens, all_ends, all_alphas, all_streams, vectors, rows, spans)
 
     cdef Py_ssize_t check_tags(
         self, Py_ssize_t texts, Rows tags, const int32_t[::1] rows, const int32_t[:, ::1] spans

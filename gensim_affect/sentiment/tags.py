@@ -38,7 +38,7 @@ class BatchScorer:
 
     def __init__(self, lexicon: Lexicon, words: Sequence[Hashable]) -> None:
         self.dimensions = lexicon.trained_dimensions
-        self.is_intensity = lexicon.is_intensity
+        self.floors = np.where(lexicon.is_intensity, 0, -np.inf).astype(np.float32)
         self.vocabulary = shared_vocabulary_for(lexicon)
         # Only listed words count here, since resolving every other word would slow training. -1 is the last row.
         self.terms = self.vocabulary.listed_terms([*words, ""])
@@ -46,8 +46,7 @@ class BatchScorer:
     def __call__(self, batch: Batch) -> NDArray[np.float32]:
         texts = self.vocabulary.with_phrases(self.terms[batch.tokens], batch.ends)
         evidence = apply_rules(texts, self.vocabulary, self.dimensions)
-        scores = np.column_stack([one.scores for one in evidence]).astype(np.float32)
-        return np.maximum(scores, 0, out=scores, where=self.is_intensity)
+        return np.maximum(np.array([one.scores for one in evidence], dtype=np.float32).T, self.floors)
 
 
 class ScoringReader:

@@ -133,7 +133,7 @@ class Vocabulary:
     def with_phrases(self, words: NDArray[np.int32], ends: NDArray[np.int32]) -> Encoded:
         """From the term of each token, and where each text's tokens end."""
         terms = match_phrases(words, ends, self.phrases)
-        positions = np.flatnonzero(terms >= 0)
+        (positions,) = (terms >= 0).nonzero()
         term_ends = positions.searchsorted(ends).astype(np.int32)
         return Encoded(terms[positions], term_ends, np.zeros(len(positions), dtype=bool), positions)
 

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from hashlib import blake2b
-from threading import Event
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from ..threads import Workers
 from .trainer import Trainer
 
 BATCH_TOKENS = 5000  # each trains for every epoch, so batches are small
-EPOCH_STRIDE = np.uint64(1 << 40)  # between a text's random streams in two epochs, which is past the longest text
+EPOCH_STRIDE = 1 << 40  # between a text's random streams in two epochs, which is past the longest text
 
 
 def text_batches(texts: Iterable[Sequence[Hashable]], index: dict[Hashable, int]) -> Iterator[Batch]:
@@ -44,7 +44,7 @@ class Inference:
         size: int,
         tags_each: int,
         seed: int,
-        alphas: Sequence[float],
+        alphas: list[float],
         finish: Callable[[Batch, NDArray[np.float32]], None] | None,
     ) -> None:
         """`finish` may change the vectors of a batch in place."""
@@ -54,7 +54,7 @@ class Inference:
         self.seed = str(seed).encode()
         self.alphas = alphas
         self.finish = finish
-        self.stopped = Event()
+        self.is_stopped = False
 
     def vectors(self, batches: Iterable[Batch], workers: int) -> NDArray[np.float32]:
         if workers == 1:
@@ -63,14 +63,15 @@ class Inference:
             try:
                 return np.concatenate(list(pool.stream(self._fit, batches)))
             finally:
-                self.stopped.set()
+                self.is_stopped = True
 
     def _fit(self, batch: Batch) -> NDArray[np.float32]:
         count = len(batch.ends)
         vectors = np.zeros((count, self.size), dtype=np.float32)
         streams = np.zeros(count, dtype=np.uint64)
-        for number, tokens in enumerate(np.split(batch.tokens, batch.ends)[:-1]):
-            if (tokens >= 0).any():
+        for number, (start, end) in enumerate(pairwise([0, *batch.ends.tolist()])):
+            tokens = batch.tokens[start:end]
+            if any(token >= 0 for token in tokens.data):
                 seed = int.from_bytes(blake2b(self.seed + tokens.tobytes(), digest_size=8).digest(), "little")
                 streams[number] = seed
                 vectors[number] = np.random.default_rng(seed).uniform(-1, 1, self.size) / self.size
@@ -82,18 +83,12 @@ class Inference:
 
     def _train(self, batch: Batch, vectors: NDArray[np.float32], streams: NDArray[np.uint64]) -> None:
         """A call of the kernel costs more than a short text does, so a small batch gives several epochs to each."""
-        count = len(batch.ends)
         tags = Rows(vectors)
-        rows = np.arange(count, dtype=np.int32).repeat(self.tags_each)
-        spans = (np.arange(count, dtype=np.int32)[:, None] + np.array([0, 1], np.int32)) * np.int32(self.tags_each)
-        step = max(1, BATCH_TOKENS // (len(batch.tokens) + count + 1))
+        step = max(1, BATCH_TOKENS // (len(batch.tokens) + len(batch.ends) + 1))
         for first in range(0, len(self.alphas), step):
-            if self.stopped.is_set():
+            if self.is_stopped:
                 break
-            alphas = np.array(self.alphas[first : first + step], dtype=np.float32)
-            copies = np.arange(len(alphas), dtype=np.int32)[:, None]
-            tokens = np.concatenate([batch.tokens] * len(alphas))
-            ends = batch.ends + copies * np.int32(len(batch.tokens))
-            places = streams + (first + copies).astype(np.uint64) * EPOCH_STRIDE
-            all_spans = np.concatenate([spans] * len(alphas))
-            self.trainer.kernel.train(tokens, ends.ravel(), alphas.repeat(count), places.ravel(), tags, rows, all_spans)
+            alphas = self.alphas[first : first + step]
+            self.trainer.kernel.infer(
+                batch.tokens, batch.ends, streams, tags, self.tags_each, alphas, EPOCH_STRIDE, first
+            )

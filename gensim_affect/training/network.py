@@ -1,6 +1,7 @@
 """A model's matrices and settings as the kernels need them. It is all that a back end knows of a model."""
 
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.sparse import csr_array
 
 from ..corpus.ngrams import NgramIndex
 from ..kernels.kept import Sampler
-from ..kernels.rows import Rows
+from ..kernels.rows import Rows, address_of
 from ..kernels.subwords import Subwords
 from ..kernels.targets import NegativeSampling, Targets, WeightedRows
 from ..kernels.windows import WindowKernel
@@ -48,7 +49,7 @@ class Term(Protocol):
     def targets(self, layers: Layers, weight: float) -> Targets | None: ...
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class NetworkSpec:
     """It refers to a model's arrays and copies none, so it is quick to make.
 
@@ -81,14 +82,11 @@ class NetworkSpec:
 
     def __post_init__(self) -> None:
         # An array that is resized in place moves, and stays the same object.
-        addresses = [(matrix.__array_interface__["data"], matrix.shape) for matrix in self.matrices.values()]
-        object.__setattr__(self, "addresses", addresses)
+        self.addresses = [(address_of(matrix), matrix.shape) for matrix in self.matrices.values()]
 
     def is_same(self, other: "NetworkSpec") -> bool:
         """Whether a trainer that was made from the other one does for this one too."""
-        for name in COMPARED_FIELDS:
-            ours = getattr(self, name)
-            theirs = getattr(other, name)
+        for ours, theirs in zip(compared_fields(self), compared_fields(other), strict=True):
             if ours is not theirs and (
                 isinstance(ours, np.ndarray) or isinstance(theirs, np.ndarray) or ours != theirs
             ):
@@ -179,7 +177,8 @@ class NetworkSpec:
         return signs, np.concatenate(self.points), np.cumsum([0, *map(len, self.points)])
 
 
-COMPARED_FIELDS = [one.name for one in fields(NetworkSpec) if one.name != "matrices"]  # `addresses` stand for those
+# `addresses` stand for the matrices.
+compared_fields = attrgetter(*(one.name for one in fields(NetworkSpec) if one.name != "matrices"))
 
 
 def noise_frequencies(counts: NDArray[Any], exponent: float) -> NDArray[np.float64]:
