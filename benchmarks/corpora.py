@@ -31,6 +31,10 @@ def fifth(data: Path) -> Iterator[list[str]]:
     return imdb(data, 20_000)
 
 
+def ninth(data: Path) -> Iterator[list[str]]:
+    return imdb(data, 10_800)
+
+
 def fifth_in_tens(data: Path) -> Iterator[list[str]]:
     return (text[start : start + 10] for text in fifth(data) for start in range(0, len(text), 10))
 
@@ -42,7 +46,7 @@ def large_vocabulary(data: Path) -> Iterator[list[str]]:
         yield [f"w{number}" for number in numbers]
 
 
-CORPORA = {corpus.__name__: corpus for corpus in (imdb, wikipedia, fifth, fifth_in_tens, large_vocabulary)}
+CORPORA = {corpus.__name__: corpus for corpus in (imdb, wikipedia, ninth, fifth, fifth_in_tens, large_vocabulary)}
 
 
 def corpus_file(name: str, data: Path, work: Path) -> Path:

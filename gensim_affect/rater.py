@@ -142,6 +142,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
         Parameters
         ----------
         texts : iterable of str or of token lists
+            A column of a Dask DataFrame gives a Dask DataFrame.
 
         Returns
         -------
@@ -157,6 +158,8 @@ class TextRater(ClassifierMixin, BaseEstimator):
         >>> TextRater().fit([]).rate(["Not bad at all!"]).label.tolist()
         ['positive']
         """
+        if hasattr(texts, "map_partitions") and hasattr(texts, "dtypes"):
+            return texts.map_partitions(self.rate, meta=self.rate(texts._meta))
         scores, outputs, is_missing = self._apply(texts)
         ratings = as_ratings(scores, self.model_.vocabulary, self.model_.dimensions)
         columns: dict[str, Any] = dict(zip(self.model_.dimensions, ratings.T, strict=True))

@@ -82,6 +82,11 @@ def tokenise(text: str) -> list[str]:
     return _default_scanner().split(clean(str(text)).lower(), words_only=True)
 
 
+def tokenised_line(text: str) -> str:
+    """The tokens of `tokenise`, between spaces."""
+    return _default_scanner().joined_words(clean(text).lower())
+
+
 def tokenised_lines(file: IO[str]) -> Iterator[str]:
     """The file's tokens between spaces, line for line. A very long line comes in parts, to save memory."""
     rest = ""
@@ -94,6 +99,6 @@ def tokenised_lines(file: IO[str]) -> Iterator[str]:
             text, _, rest = text.rpartition(" ") if " " in text else text.rpartition("\t")
             if len(rest) > LONGEST_READ:
                 raise ValueError(f"the text runs for more than {LONGEST_READ:,} characters without a space")
-        yield " ".join(tokenise(text)) + (" " if is_line_open else "\n")
+        yield tokenised_line(text) + (" " if is_line_open else "\n")
     if is_line_open:
-        yield " ".join(tokenise(rest)) + "\n"
+        yield tokenised_line(rest) + "\n"

@@ -136,6 +136,7 @@ def test_without_scratch_space_the_text_is_read_again(news_file, monkeypatch, tr
     options = {"corpus_file": news_file, "vector_size": 8, "workers": 1, "epochs": 3, "lexicon": None}
     with patch.object(files, "read_blocks", wraps=files.read_blocks) as reads:
         monkeypatch.setattr(scratch, "RESERVED_BYTES", 0)
+        monkeypatch.setattr(scratch, "HELD_TOKENS", 1)
         expected = Word2Vec(**options)
         assert reads.call_count == 2
         if trouble == "little room":

@@ -5,7 +5,9 @@ import threading
 from collections import Counter
 
 import dask.bag
+import dask.dataframe
 import numpy as np
+import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 from gensim.models.callbacks import CallbackAny2Vec
@@ -13,8 +15,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toy_corpora import NEGATIVE, POSITIVE, SEEDS, reviews, tagged
 
-from gensim_affect import Doc2Vec, GloVe, Word2Vec
-from gensim_affect.dask import corpus, dsgd, fit, infer_vectors, merging, rounds
+from gensim_affect import Doc2Vec, FastText, GloVe, TextRater, Word2Vec
+from gensim_affect.dask import corpus, dsgd, fit, infer_vectors, merging, rounds, shard
 from gensim_affect.dask.cluster import Cluster
 from gensim_affect.glove.counting import Budget
 
@@ -87,7 +89,29 @@ def test_glove_trains_on_each_cell_of_the_local_matrix_once(client, files):
     assert on_cluster == pytest.approx(model.losses[1]["corpus"], rel=0.01)
 
 
-@pytest.mark.parametrize("kind", [Word2Vec, GloVe])
+@pytest.mark.parametrize(
+    "options", [{"dm": 0, "ngrams": 2}, {"dm_concat": 1, "window": 2}, {"dm_ordered": True}, {"hs": 1}], ids=str
+)
+def test_documents_train_as_on_one_machine(client, files, write, options):
+    whole = files[0].read_bytes() + b"\n" + gzip.decompress(files[2].read_bytes())
+    options = SMALL | {"sample": 0} | options
+    local = Doc2Vec(corpus_file=write(whole), **options)
+    model = fit(Doc2Vec(**options), files, client, shards=3)
+    assert (len(model.dv), model.ngram_counts.tolist()) == (len(local.dv), local.ngram_counts.tolist())
+    assert np.array_equal(model.tag_scores.scores, local.tag_scores.scores, equal_nan=True)
+    assert model.losses[-1]["corpus"] < local.losses[0]["corpus"]  # a tiny model lags by up to an epoch
+    is_blank = np.isnan(local.tag_scores.scores[:, 0])
+    assert ((model.dv.vectors == local.dv.vectors).all(axis=1) == is_blank).all()
+
+
+def test_a_rater_rates_a_dask_column(client):
+    column = pd.Series(["Lovely", None, "It broke.", "A box"] * 3, index=range(5, 17), name="review")
+    rater = TextRater().fit(column)
+    rated = rater.rate(dask.dataframe.from_pandas(column, npartitions=3)).compute()
+    pd.testing.assert_frame_equal(rated, rater.rate(column), check_dtype=False)
+
+
+@pytest.mark.parametrize("kind", [Word2Vec, Doc2Vec, GloVe])
 def test_a_killed_worker_changes_nothing(client, files, kind):
     class Kill(CallbackAny2Vec):
         def on_epoch_begin(self, model):
@@ -101,6 +125,7 @@ def test_a_killed_worker_changes_nothing(client, files, kind):
     model = fit(kind(**options), files, client, shards=2, callbacks=[kill := Kill()])
     assert np.array_equal(model.wv.vectors, expected.wv.vectors)
     assert model.losses == expected.losses
+    assert kind is not Doc2Vec or np.array_equal(model.dv.vectors, expected.dv.vectors)
     client.wait_for_workers(2, timeout=60)
     assert kill.victim not in client.run(os.getpid).values()
 
@@ -135,7 +160,8 @@ def test_inference_equals_local_inference(client, options):
 
 def test_a_mistake_says_why(client, files, write):
     for model, source, error, message in [
-        (Doc2Vec(), files, TypeError, "Word2Vec or GloVe"),
+        (FastText(), files, TypeError, "does not train FastText"),
+        (Doc2Vec(tagged(TEXTS[:99]), **SMALL), files, ValueError, "other tags"),
         (Word2Vec(), TEXTS, TypeError, "not texts"),
         (Word2Vec(), files[0].parent / "*.csv", FileNotFoundError, "no file matches"),
         (Word2Vec(), files[1], ValueError, "vocabulary is empty"),
@@ -146,7 +172,7 @@ def test_a_mistake_says_why(client, files, write):
             fit(model, source, client)
 
 
-@given(st.text("ab \n", max_size=40), st.integers(1, 12))
+@given(st.text("ab \r\n", max_size=40), st.integers(1, 12))
 def test_parts_hold_each_line_once(tmp_path_factory, text, shards):
     (path := tmp_path_factory.mktemp("parts") / "text").write_bytes(text.encode())
     found = []
@@ -170,6 +196,18 @@ def test_only_changed_rows_are_sent():
     change = merging.change_between(before, after.copy())
     assert change.rows.tolist() == [1, 4]
     assert np.array_equal(merging.changed(before, change), after)
+
+
+def test_a_worker_merges_only_its_share_of_the_rows():
+    rng = np.random.default_rng(0)
+    curvature = merging.Curvature(rng.random(50, np.float32), np.eye(3, dtype=np.float32))
+    changes = [merging.Change(np.arange(first, 50), rng.random((50 - first, 3), np.float32)) for first in range(4)]
+    trained = [shard.Trained(None, {"input": (change, curvature)}, None) for change in changes]
+    received = [[shard.share_of(one, share, 4) for one in trained] for share in range(4)]
+    assert max(sum(len(results["input"][0].rows) for results in some) for some in received) <= 50
+    merged = [shard.merge_share(some, share, 4) for share, some in enumerate(received)]
+    whole = merging.merge([one.results["input"] for one in trained])
+    assert shard.with_changes({"input": np.zeros((50, 3))}, merged)["input"] == pytest.approx(whole.steps)
 
 
 def test_a_merge_lands_near_where_shards_in_turn_would():

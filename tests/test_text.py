@@ -32,3 +32,8 @@ def test_a_file_gives_its_lines_tokens_however_long_they_are(raw, ends_in_a_word
     with patch.object(text, "LONGEST_READ", 5):
         lines = "".join(text.tokenised_lines(io.StringIO(raw))).splitlines()
     assert [line.split() for line in lines] == [tokenise(line) for line in raw.splitlines()]
+
+
+@given(st.text("ab :)é€😀<'.", max_size=30))
+def test_a_tokenised_line_has_the_same_tokens(line):
+    assert text.tokenised_line(line) == " ".join(tokenise(line))

@@ -147,4 +147,4 @@ def signatures_of(matrix: Floats) -> Floats:
 
 @cache
 def _probes(size: int) -> Floats:
-    return np.sin(np.outer(np.arange(1, size + 1) ** 2, PROBE_FREQUENCIES)).astype(np.float32)
+    return np.asarray(np.sin(np.outer(np.arange(1, size + 1) ** 2, PROBE_FREQUENCIES)), dtype=np.float32)

@@ -18,7 +18,7 @@ from ..corpus.delimited_writer import as_text
 from ..corpus.formats import is_plain_lines, open_table
 from ..corpus.streams import format_suffix, open_output, source_at
 from ..corpus.table import ReadOptions, text_at
-from ..text import LONGEST_READ, tokenise, tokenised_lines
+from ..text import LONGEST_READ, tokenised_line, tokenised_lines
 
 FORMATS = {".kv": "keyed", ".txt": "text", ".vec": "text", ".bin": "binary", ".model": "model"}
 
@@ -89,11 +89,11 @@ def _tokens_of_lines(path: str, options: ReadOptions, is_tokenised: bool) -> Ite
 
 def _tokens_of_table(path: str, options: ReadOptions, is_tokenised: bool) -> Iterator[str]:
     """A line of tokens for each row, so that Doc2Vec's tags are the rows' positions."""
-    split = str.split if is_tokenised else tokenise
     with open_table(path, options) as table:
         column = text_column(table, next(iter(options.columns), None))
         for row in table.rows():
-            yield " ".join(split(text_at(row, column) or "")) + "\n"
+            text = text_at(row, column) or ""
+            yield (" ".join(text.split()) if is_tokenised else tokenised_line(text)) + "\n"
 
 
 def write_table(table: Any, path: Path | None) -> None:

@@ -59,8 +59,19 @@ def count_ngrams(batches: Iterable[Batch], known: Keys, length: int) -> tuple[Ke
     return _merge(keys, counts, pending)
 
 
+def summed_ngrams(*parts: tuple[Keys, Counts]) -> tuple[Keys, Counts]:
+    """The total of what `count_ngrams` gave for several parts of a corpus."""
+    keys, counts = parts[0]
+    for part in parts[1:]:
+        keys, counts = _add(keys, counts.copy(), *part)
+    return keys, counts
+
+
 def _merge(keys: Keys, counts: Counts, pending: list[Keys]) -> tuple[Keys, Counts]:
-    new_keys, new_counts = np.unique(np.concatenate([keys[:0], *pending]), return_counts=True)
+    return _add(keys, counts, *np.unique(np.concatenate([keys[:0], *pending]), return_counts=True))
+
+
+def _add(keys: Keys, counts: Counts, new_keys: Keys, new_counts: Counts) -> tuple[Keys, Counts]:
     places = keys.searchsorted(new_keys)
     seen = keys.take(places, mode="clip") == new_keys if len(keys) else np.zeros(len(new_keys), dtype=bool)
     counts[places[seen]] += new_counts[seen]

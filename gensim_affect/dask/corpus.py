@@ -5,20 +5,23 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from itertools import accumulate, pairwise
 from typing import IO, Any, NamedTuple
 
 import fsspec
 import numpy as np
 from numpy.typing import NDArray
 
+from ..corpus.batches import Batch
 from ..corpus.files import BLOCK_BYTES, FileReader, count_file
 from ..corpus.iterables import Scan
 from ..threads import Workers
 from .cluster import Cluster, Future, Parcel
 
 LARGEST_PART_BYTES = 64 << 20
-LINE_END = re.compile(rb"[\r\n]")
+BATCH_TOKENS = 50_000
+LINE_END = re.compile(rb"\r\n?|\n")
 
 
 class Part(NamedTuple):
@@ -39,21 +42,20 @@ class Part(NamedTuple):
 
 
 def _lines_from(file: IO[bytes], start: int, size: int) -> bytes:
-    """The whole lines that start within these bytes. The byte before them tells whether the first one does.
-
-    A cut between a CR and its LF makes an empty line, which is no text.
-    """
+    """The whole lines that start within these bytes. The byte before them tells whether the first one does."""
     file.seek(max(start - 1, 0))
-    text = file.read(size + (start > 0))
-    if start:
-        first_break = LINE_END.search(text, 0, len(text) - 1)
-        text = text[first_break.end() :] if first_break else b""
-    blocks = [text]
-    while blocks[-1] and not blocks[-1].endswith((b"\r", b"\n")):
-        block = file.read(BLOCK_BYTES)
-        line_end = LINE_END.search(block)
-        blocks.append(block[: line_end.end()] if line_end else block)
-    return b"".join(blocks)
+    text = bytearray(file.read(size + (start > 0)))
+    last = len(text) - 1
+    # A CR may be only half of a line's end, so one more byte is needed to tell.
+    while not ((end := LINE_END.search(text, max(last, 0))) and end.end() < len(text)):
+        last = max(last, len(text) - 2)
+        if not (block := file.read(BLOCK_BYTES)):
+            break
+        text += block
+    first = LINE_END.search(text) if start else None
+    if start and not (first and first.end() <= size):
+        return b""
+    return bytes(text[first.end() if first else 0 : end.end() if end else None])
 
 
 def parts_of(files: Any, shards: int) -> list[Part]:
@@ -116,12 +118,56 @@ def _without_rare(scan: Scan, min_count: int) -> Scan:
     return scan._replace(counts={word: count for word, count in scan.counts.items() if count >= min_count})
 
 
-Encoded = tuple[NDArray[np.int32], NDArray[np.int64]]  # token ids, and where each text ends
+class Encoded(NamedTuple):
+    """A part's token ids."""
+
+    tokens: NDArray[np.int32]
+    ends: NDArray[np.int64]  # of each piece of text
+    lines: NDArray[np.int32] | None  # each piece's own, where lines are tags
+    line_count: int
+
+    def pieces_before(self, positions: Sequence[int]) -> list[int]:
+        """How many pieces belong to texts that end by each position. A document's pieces all go together."""
+        counts = self.ends.searchsorted(positions, side="right")
+        if self.lines is not None:
+            next_lines = np.append(self.lines, self.line_count)[counts]
+            counts = self.lines.searchsorted(next_lines)
+        return list(counts.tolist())
+
+    def batches(self, start: int, end: int, first_row: int = 0) -> Iterator[Batch]:
+        """The texts that end between two positions. `first_row` is the tag of line 0."""
+        for first, last in pairwise(self.pieces_before([*range(start, end, BATCH_TOKENS), end])):
+            if first == last:
+                continue
+            before = int(self.ends[first - 1]) if first else 0
+            ends = (self.ends[first:last] - before).astype(np.int32)
+            batch = Batch(np.array(self.tokens[before : self.ends[last - 1]]), ends, words_before=before)
+            if self.lines is not None:
+                spans = np.arange(last - first, dtype=np.int32)[:, None] + np.array([0, 1], dtype=np.int32)
+                batch = batch._replace(tag_rows=self.lines[first:last] + np.int32(first_row), tag_spans=spans)
+            yield batch
 
 
-def encode(part: Part, vocabulary: Parcel) -> Encoded:
-    words = vocabulary.open()
-    with part.open() as file, Workers(1) as workers, closing(FileReader(file, words, passes=1)) as reader:
-        batches = list(reader.batches(workers))
-    ends = [batch.ends.astype(np.int64) + batch.words_before for batch in batches]
-    return np.concatenate([batch.tokens for batch in batches]), np.concatenate(ends)
+class EncodedCorpus:
+    """The parts' token ids, which stay on the workers. Positions are counted in tokens from the corpus's start."""
+
+    def __init__(self, cluster: Cluster, parts: Sequence[Part], vocabulary: Sequence[Any], tag_lines: bool) -> None:
+        self.parts = on_each(cluster, parts, encode, cluster.send(Parcel(vocabulary)), tag_lines)
+        words, texts = zip(*cluster.client.gather([cluster.run(_sizes_of, part) for part in self.parts]), strict=True)
+        self.starts = list(accumulate(words, initial=0))
+        self.first_lines = list(accumulate(texts, initial=0))
+        self.words = self.starts[-1]
+        self.texts = self.first_lines[-1]
+
+
+def encode(part: Part, vocabulary: Parcel, tag_lines: bool) -> Encoded:
+    with part.open() as file, Workers(1) as workers:
+        batches = list(FileReader(file, vocabulary.open(), passes=1, tag_lines=tag_lines).batches(workers))
+    tokens = np.concatenate([batch.tokens for batch in batches])
+    ends = np.concatenate([batch.ends.astype(np.int64) + batch.words_before for batch in batches])
+    rows = [batch.tag_rows for batch in batches if batch.tag_rows is not None]
+    return Encoded(tokens, ends, np.concatenate(rows) if tag_lines else None, batches[-1].texts_after)
+
+
+def _sizes_of(part: Encoded) -> tuple[int, int]:
+    return len(part.tokens), part.line_count

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from ..affect.space import Floats, chunks, inverse
 
+UNDAMPED_SHARDS = 8
+
 
 class Change(NamedTuple):
     rows: NDArray[np.intp]  # sorted
@@ -33,9 +35,10 @@ def change_between(before: Floats, after: Floats) -> Change:
     return Change(rows, after if len(rows) == len(after) else after[rows])
 
 
-def changed(matrix: Floats, change: Change) -> Floats:
+def changed(matrix: Floats, *changes: Change) -> Floats:
     result = np.array(matrix)
-    _add_to(result, change)
+    for change in changes:
+        _add_to(result, change)
     return result
 
 
@@ -64,6 +67,8 @@ def merge(results: Sequence[tuple[Change, Curvature]]) -> Change:
         return Change(*changes[0])
     rows, total = summed(changes)
     each = np.array([curvature.exposures[rows] for curvature in curvatures])
+    # Rows also mend one another's errors, which their own curvature leaves out. Past a few shards that tells.
+    each *= np.float32(max(len(each) / UNDAMPED_SHARDS, 1) ** 0.5)
     exposures = each.sum(axis=0)
     # This is 1 / k, if k shards met the row equally.
     one_share = np.square(each * inverse(exposures)).sum(axis=0).clip(1 / len(each))

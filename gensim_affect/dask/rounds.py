@@ -1,20 +1,18 @@
-"""Word2Vec on a cluster: each shard trains a copy of the model on a stretch of its text, and the copies are merged."""
+"""Word2Vec and Doc2Vec on a cluster: each shard trains a copy of the model, and the copies are merged."""
 
 import math
-from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from operator import itemgetter
+from operator import attrgetter
+from typing import NamedTuple
 
-import numpy as np
-
+from ..affect.space import Floats
 from ..progress import Progress
 from ..training.backend import Epoch
 from ..training.epoch import EpochStatistics
-from .cluster import Cluster, Future, Parcel
-from .corpus import Part, encode, on_each
-from .merging import merge
-from .shard import Matrices, Stretch, change_of, sizes_of, train_stretch, with_changes
+from .cluster import Cluster, Future
+from .corpus import EncodedCorpus
+from .shard import Matrices, Stretch, document_rows, merge_share, share_of, train_stretch, with_changes
 
 ROUND_TOKENS_PER_WORD = 120  # of the vocabulary, since exchanging rows takes time in proportion to it
 FEWEST_ROUND_TOKENS = 1_000_000  # or scheduling would take longer than training
@@ -24,27 +22,56 @@ RATE_GAIN = 0.1  # for each doubling of shards
 LARGEST_RATE_GAIN = 0.3
 ROUNDS_BETWEEN_COPIES = 32  # to the client; a dead worker costs at most this many
 
-Round = tuple[float, float]  # where it starts and ends, as shares of a shard's text
+
+Blocks = dict[tuple[int, int], tuple[Future, slice]]  # documents and their rows, by shard and round
+
+
+class Round(NamedTuple):
+    """Where it starts and ends, as shares of a shard's text, and the block of documents that it falls in."""
+
+    start: float
+    end: float
+    block: int
 
 
 class Rounds:
-    """Shard k takes the k-th stretch of the corpus. Each worker keeps a copy of the model, and gets changed rows."""
+    """Shard k takes the k-th stretch of the corpus. Each worker keeps a copy of the model, and gets changed rows.
+
+    Documents' rows are never merged. They stay on their shards in a block for each round, until `collect`.
+    """
 
     reads_files = True
 
-    def __init__(self, vocabulary: Sequence[Hashable], cluster: Cluster, parts: Sequence[Part]) -> None:
+    def __init__(self, cluster: Cluster, corpus: EncodedCorpus, words: int, collects_each_epoch: bool) -> None:
         self.cluster = cluster
-        self.vocabulary_size = len(vocabulary)
-        self.parts = on_each(cluster, parts, encode, cluster.send(Parcel(vocabulary)))
-        sizes = cluster.client.gather([cluster.run(sizes_of, part) for part in self.parts])
-        self.starts = np.cumsum([0, *(words for words, _ in sizes)]).tolist()
-        self.words = self.starts[-1]
-        self.texts = sum(texts for _, texts in sizes)
+        self.corpus = corpus
+        self.collects_each_epoch = collects_each_epoch
+        self.merging_shares = min(len(cluster.threads), cluster.shards)
+        tokens = max(ROUND_TOKENS_PER_WORD * words, FEWEST_ROUND_TOKENS)
+        self.count = max(math.ceil(corpus.words / cluster.shards / tokens), min(cluster.shards, FEWEST_ROUNDS))
+        self.documents: Floats | None = None
+        self.blocks: Blocks = {}
+
+    def __enter__(self) -> "Rounds":
+        return self
+
+    def __exit__(self, kind: type | None, *_: object) -> None:
+        if kind is KeyboardInterrupt:  # so that the model can be saved, and resumed
+            self.collect()
+
+    def collect(self) -> None:
+        """Bring the documents' rows back to the model."""
+        while self.blocks and self.documents is not None:
+            _, (block, rows) = self.blocks.popitem()
+            self.documents[rows] = block.result()
 
     def train_epoch(self, epoch: Epoch, progress: Progress) -> EpochStatistics:
         """Train the network's matrices in place."""
         schedule = epoch.schedule
-        weights = epoch.network.matrices
+        weights = dict(epoch.network.matrices)
+        self.documents = weights.pop("document", None)
+        if self.documents is not None and not self.blocks:
+            self._deal(self.documents)
         statistics = EpochStatistics()
         rounds = self._plan(is_new=epoch.is_first)
         # Shards cannot build on each other's steps within a round, and longer steps make up for that.
@@ -54,7 +81,9 @@ class Rounds:
         blueprint = self.cluster.send(replace(epoch, network=replace(epoch.network, matrices={}), schedule=faster))
         for first in range(0, len(rounds), ROUNDS_BETWEEN_COPIES):
             self.cluster.look()
-            all_statistics, result = self._submit(rounds[first : first + ROUNDS_BETWEEN_COPIES], blueprint, weights)
+            all_statistics, result, blocks = self._submit(
+                rounds[first : first + ROUNDS_BETWEEN_COPIES], blueprint, weights
+            )
             for future in all_statistics:
                 statistics += (found := future.result())
                 progress.advance(found.words, float(schedule.share(statistics.texts, statistics.words)))
@@ -62,40 +91,62 @@ class Rounds:
             progress.begin()
             for name, matrix in trained.items():
                 weights[name][:] = matrix
+            self.blocks = blocks
+        if self.collects_each_epoch or schedule.epoch + 1 == schedule.epochs:
+            self.collect()
         return statistics
+
+    def _deal(self, documents: Floats) -> None:
+        cluster = self.cluster
+        found = {}
+        for shard in range(cluster.shards):
+            for usual in self._plan(is_new=False):
+                stretch, parts = self._stretch(shard, usual)
+                found[shard, usual.block] = cluster.run(document_rows, stretch, *parts, on=cluster.home(shard))
+        for (shard, block), future in found.items():
+            rows = future.result()
+            self.blocks[shard, block] = cluster.send(documents[rows], on=cluster.home(shard)), rows
 
     def _plan(self, is_new: bool) -> list[Round]:
         """A new model starts with short rounds, since it changes fastest then."""
-        tokens = max(ROUND_TOKENS_PER_WORD * self.vocabulary_size, FEWEST_ROUND_TOKENS)
-        count = math.ceil(self.words / self.cluster.shards / tokens)
-        count = max(count, min(self.cluster.shards, FEWEST_ROUNDS))
-        short = [share / count for share in FIRST_ROUNDS if is_new]
-        return list(pairwise([0, *short, *(done / count for done in range(1, count + 1))]))
+        ends = [*(FIRST_ROUNDS if is_new else ()), *range(1, self.count + 1)]
+        return [Round(start / self.count, end / self.count, int(start)) for start, end in pairwise([0, *ends])]
 
-    def _submit(self, rounds: list[Round], blueprint: Future, weights: Matrices) -> tuple[list[Future], Future]:
-        """Every task's statistics, and the weights after the last round."""
+    def _submit(self, rounds: list[Round], blueprint: Future, weights: Matrices) -> tuple[list[Future], Future, Blocks]:
+        """Every task's statistics, and the weights and the documents after the last round."""
         cluster = self.cluster
         homes = list(dict.fromkeys(map(cluster.home, range(cluster.shards))))
         copies = dict.fromkeys(homes, cluster.send(weights, on=homes[0]))
+        blocks = dict(self.blocks)
         all_statistics = []
-        for number, shares in enumerate(rounds):
-            changes = []
+        for one in rounds:
+            results = []
             for shard in range(cluster.shards):
                 home = cluster.home(shard)
-                stretch, parts = self._stretch(shard, *shares)
-                trained = cluster.run(train_stretch, blueprint, copies[home], stretch, *parts, on=home)
-                all_statistics.append(cluster.run(itemgetter(0), trained, on=home))
-                changes.append({name: cluster.run(change_of, trained, name, on=home) for name in weights})
-            merged = {}
-            for at, name in enumerate(weights, start=number):  # each on another worker, to share the work
-                merged[name] = cluster.run(merge, [change[name] for change in changes], on=homes[at % len(homes)])
+                stretch, parts = self._stretch(shard, one)
+                documents, rows = blocks.get((shard, one.block), (None, slice(0, 0)))
+                trained = cluster.run(train_stretch, blueprint, copies[home], stretch, documents, rows, *parts, on=home)
+                all_statistics.append(cluster.run(attrgetter("statistics"), trained, on=home))
+                if documents is not None:
+                    blocks[shard, one.block] = cluster.run(attrgetter("documents"), trained, on=home), rows
+                results.append(trained)
+            merged = [self._merge(results, share) for share in range(self.merging_shares)]
             copies = {home: cluster.run(with_changes, copies[home], merged, on=home) for home in homes}
-        return all_statistics, copies[homes[0]]
+        return all_statistics, copies[homes[0]], blocks
 
-    def _stretch(self, shard: int, start_share: float, end_share: float) -> tuple[Stretch, list[Future]]:
-        first, last = (self.words * each // self.cluster.shards for each in (shard, shard + 1))
-        start, end = (first + round((last - first) * share) for share in (start_share, end_share))
-        used = [at for at in range(len(self.parts)) if self.starts[at] < end and start < self.starts[at + 1]]
-        offsets = [self.starts[at] for at in used]
-        stretch = Stretch(first, last, start, end, offsets, self.cluster.threads_of(shard))
-        return stretch, [self.parts[at] for at in used]
+    def _merge(self, results: list[Future], share: int) -> Future:
+        """One worker merges one share of the rows, and receives no others."""
+        cluster = self.cluster
+        place = share, self.merging_shares
+        parts = [cluster.run(share_of, one, *place, on=cluster.home(shard)) for shard, one in enumerate(results)]
+        return cluster.run(merge_share, parts, *place, on=cluster.home(share))
+
+    def _stretch(self, shard: int, one: Round) -> tuple[Stretch, list[Future]]:
+        corpus = self.corpus
+        first, last = (corpus.words * each // self.cluster.shards for each in (shard, shard + 1))
+        start, end = (first + round((last - first) * share) for share in (one.start, one.end))
+        used = [at for at in range(len(corpus.parts)) if corpus.starts[at] < end and start < corpus.starts[at + 1]]
+        offsets = [corpus.starts[at] for at in used]
+        first_lines = [corpus.first_lines[at] for at in used]
+        stretch = Stretch(first, last, start, end, offsets, first_lines, self.cluster.threads_of(shard))
+        return stretch, [corpus.parts[at] for at in used]

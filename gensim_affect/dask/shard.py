@@ -1,9 +1,9 @@
-"""What a worker does in a round of Word2Vec."""
+"""What a worker does in a round of Word2Vec or Doc2Vec."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,12 +15,16 @@ from ..training.backend import Epoch
 from ..training.epoch import EpochStatistics, run_epoch
 from .corpus import Encoded
 from .curvature import curvatures
-from .merging import Change, Curvature, change_between, changed
-
-BATCH_TOKENS = 50_000
+from .merging import Change, Curvature, change_between, changed, merge
 
 Matrices = dict[str, Floats]
-Trained = tuple[EpochStatistics, dict[str, tuple[Change, Curvature]]]
+Results = dict[str, tuple[Change, Curvature]]  # by role
+
+
+class Trained(NamedTuple):
+    statistics: EpochStatistics
+    results: Results
+    documents: Floats | None
 
 
 @dataclass(frozen=True)
@@ -32,32 +36,36 @@ class Stretch:
     start: int
     end: int
     offsets: list[int]  # of the parts that it overlaps
+    first_lines: list[int]  # of the same parts
     threads: int
 
-    def batches(self, parts: Sequence[Encoded]) -> Iterator[Batch]:
-        """The texts that end within it."""
-        for offset, (tokens, ends) in zip(self.offsets, parts, strict=True):
-            marks = [*range(self.start, self.end, BATCH_TOKENS), self.end]
-            for first, last in pairwise(ends.searchsorted(np.array(marks) - offset, side="right").tolist()):
-                if first < last:
-                    start = int(ends[first - 1]) if first else 0
-                    own_ends = (ends[first:last] - start).astype(np.int32)
-                    before = max(offset + start - self.shard_start, 0)
-                    yield Batch(np.array(tokens[start : ends[last - 1]]), own_ends, words_before=before)
+    def batches(self, parts: Sequence[Encoded], first_row: int = 0) -> Iterator[Batch]:
+        """The texts that end within it. Their tags are counted from the line `first_row`."""
+        for offset, first_line, part in zip(self.offsets, self.first_lines, parts, strict=True):
+            for batch in part.batches(self.start - offset, self.end - offset, first_line - first_row):
+                yield batch._replace(words_before=max(offset + batch.words_before - self.shard_start, 0))
 
 
-def sizes_of(part: Encoded) -> tuple[int, int]:
-    return len(part[0]), len(part[1])
+def document_rows(stretch: Stretch, *parts: Encoded) -> slice:
+    """The lines whose texts end within the stretch."""
+    rows = [batch.tag_rows for batch in stretch.batches(parts) if batch.tag_rows is not None]
+    return slice(int(rows[0][0]), int(rows[-1][-1]) + 1) if rows else slice(0, 0)
 
 
-def train_stretch(blueprint: Epoch, before: Matrices, stretch: Stretch, *parts: Encoded) -> Trained:
-    """Train a copy of the matrices, and return each one's change and curvature."""
+def train_stretch(
+    blueprint: Epoch, before: Matrices, stretch: Stretch, documents: Floats | None, rows: slice, *parts: Encoded
+) -> Trained:
+    """Train a copy of the matrices, and return each one's change and curvature. `documents` are the tags' `rows`."""
     weights = {role: np.array(matrix) for role, matrix in before.items()}
     network = replace(blueprint.network, matrices=weights)
+    if documents is not None and network.document_locks is not None:
+        weights["document"] = np.array(documents)
+        locks = network.document_locks.take(np.arange(rows.start, rows.stop + 1), mode="wrap")
+        network = replace(network, document_locks=locks)
     trainer = network.trainer(blueprint.term, blueprint.compute_loss)
     # Each shard's learning rate falls along its own stretch, so that all have the same one in a round.
     schedule = replace(blueprint.schedule, total_texts=None, total_words=stretch.shard_end - stretch.shard_start)
-    batches = list(stretch.batches(parts))
+    batches = list(stretch.batches(parts, rows.start))
     seed = (blueprint.seed + stretch.shard_start) % 2**64
     with Workers(stretch.threads) as workers:
         silent = Progress(False, math.inf)
@@ -69,12 +77,24 @@ def train_stretch(blueprint: Epoch, before: Matrices, stretch: Stretch, *parts: 
         counts += np.bincount(batch.tokens + 1, minlength=len(counts))
     middle = (stretch.start + stretch.end) // 2 - stretch.shard_start
     found = curvatures(network, counts[1:], float(schedule.alpha(schedule.share(0, middle))))
-    return statistics, {role: (change_between(before[role], matrix), found[role]) for role, matrix in weights.items()}
+    results = {role: (change_between(matrix, weights[role]), found[role]) for role, matrix in before.items()}
+    return Trained(statistics, results, weights.get("document"))
 
 
-def change_of(trained: Trained, name: str) -> tuple[Change, Curvature]:
-    return trained[1][name]
+def share_of(trained: Trained, share: int, shares: int) -> Results:
+    """The rows whose numbers leave the remainder `share`, counted among themselves. Common words fall evenly so."""
+    results = {}
+    for role, (change, curvature) in trained.results.items():
+        is_ours = change.rows % shares == share
+        ours = Change(change.rows[is_ours] // shares, change.steps[is_ours])
+        results[role] = ours, curvature._replace(exposures=curvature.exposures[share::shares].copy())
+    return results
 
 
-def with_changes(weights: Matrices, changes: dict[str, Change]) -> Matrices:
-    return {name: changed(matrix, changes[name]) for name, matrix in weights.items()}
+def merge_share(shards: Sequence[Results], share: int, shares: int) -> dict[str, Change]:
+    merged = {role: merge([results[role] for results in shards]) for role in shards[0]}
+    return {role: Change(rows * shares + share, steps) for role, (rows, steps) in merged.items()}
+
+
+def with_changes(weights: Matrices, shares: Sequence[dict[str, Change]]) -> Matrices:
+    return {role: changed(matrix, *(changes[role] for changes in shares)) for role, matrix in weights.items()}

@@ -14,6 +14,7 @@ from ..lexicon.ratings import POLAR, LexiconLike, as_lexicon
 from .words import nearest_rows, polarity_of, rated_rows, unit_rows
 
 FOLDS = 5
+MOST_CHECKED = 10_000  # polar words, each of which is compared with all the others
 
 
 def polarity_flips(
@@ -36,7 +37,7 @@ def polarity_flips(
     -------
     DataFrame
         The mean ``flips`` and the number of ``words``. The row "all" covers every polar word, and given `seen`, the
-        rows "seen" and "unseen" split them.
+        rows "seen" and "unseen" split them. Past 10,000 polar words, an even sample of them is checked.
 
     Examples
     --------
@@ -47,13 +48,14 @@ def polarity_flips(
     rows, ratings = rated_rows(vectors, polarity_of(as_lexicon(gold)), min_count)
     rows = rows[np.abs(ratings) >= POLAR]
     signs = np.sign(ratings[np.abs(ratings) >= POLAR])
-    flips = np.full(len(rows), np.nan)
+    checked = np.arange(0, len(rows), len(rows) // (MOST_CHECKED + 1) + 1)
+    flips = np.full(len(checked), np.nan)
     if len(rows) > 1:
-        others = nearest_rows(unit_rows(vectors, rows), neighbours)
-        flips[:] = 100 * (signs[others] != signs[:, None]).mean(axis=1)
+        others = nearest_rows(unit_rows(vectors, rows), neighbours, checked)
+        flips[:] = 100 * (signs[others] != signs[checked, None]).mean(axis=1)
     groups = {"all": flips}
     if seen is not None:
-        is_seen = _is_among([vectors.index_to_key[row] for row in rows], seen)
+        is_seen = _is_among([vectors.index_to_key[row] for row in rows[checked]], seen)
         groups |= {"seen": flips[is_seen], "unseen": flips[~is_seen]}
     table = [(pd.Series(found).mean(), len(found)) for found in groups.values()]
     return pd.DataFrame(table, pd.Index(list(groups), name="group"), ["flips", "words"])

@@ -18,16 +18,17 @@ def unit_rows(vectors: KeyedVectors, rows: Rows | Sequence[int]) -> Floats:
     return unit(vectors.vectors[np.asarray(rows, dtype=np.intp)].astype(np.float32))
 
 
-def nearest_rows(directions: Floats, count: int) -> Rows:
-    """For each of two or more unit vectors, its `count` nearest others, or all the others if they are fewer."""
+def nearest_rows(directions: Floats, count: int, rows: Rows | None = None) -> Rows:
+    """For each of two or more unit vectors, or for some `rows` of them, its `count` nearest others, or all of those."""
+    rows = np.arange(len(directions)) if rows is None else rows
     count = min(count, len(directions) - 1)
-    nearest = np.empty((len(directions), count), dtype=np.intp)
+    nearest = np.empty((len(rows), count), dtype=np.intp)
     step = max(1, COSINES_AT_ONCE // len(directions))
-    for start in range(0, len(directions), step):
-        part = slice(start, start + step)
+    for start in range(0, len(rows), step):
+        part = rows[start : start + step]
         distances = -directions[part] @ directions.T
-        np.fill_diagonal(distances[:, part], np.inf)
-        nearest[part] = distances.argpartition(count - 1, axis=1)[:, :count]
+        distances[np.arange(len(part)), part] = np.inf
+        nearest[start : start + step] = distances.argpartition(count - 1, axis=1)[:, :count]
     return nearest
 
 

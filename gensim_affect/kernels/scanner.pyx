@@ -4,8 +4,11 @@ import numpy as np
 
 cimport cython
 from cpython cimport array
-from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ, PyUnicode_Substring
+from cpython.unicode cimport (
+    PyUnicode_DATA, PyUnicode_FromKindAndData, PyUnicode_KIND, PyUnicode_READ, PyUnicode_Substring, PyUnicode_WRITE,
+)
 from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.string cimport memcpy
 
 
 cpdef enum Character:
@@ -191,6 +194,23 @@ cdef class Scanner:
             if spans is not None:
                 spans.append((cursor.start, cursor.end))
         return tokens
+
+    def joined_words(self, str string not None):
+        """What " ".join(split(string, words_only=True)) gives, with no string made for each token."""
+        cdef Text text = text_of(string)
+        cdef Cursor cursor = Cursor(0, 0, -1, False)
+        cdef bytearray room = bytearray(2 * text.length * text.kind)
+        cdef char *joined = room
+        cdef Py_ssize_t length = 0
+        while self.advance(string, &text, &cursor, True):
+            memcpy(
+                joined + length * text.kind, <char *>text.data + cursor.start * text.kind,
+                (cursor.end - cursor.start) * text.kind,
+            )
+            length += cursor.end - cursor.start
+            PyUnicode_WRITE(text.kind, joined, length, " ")
+            length += 1
+        return PyUnicode_FromKindAndData(text.kind, joined, max(length - 1, 0))
 
     cdef inline bint advance(self, str string, const Text *text, Cursor *cursor, bint words_only) except -1:
         """Move the cursor to the next token, if there is one."""

@@ -31,9 +31,9 @@ class WordNet:
             self.arrays: dict[str, NDArray[np.int32]] = dict(packed)
         self.words = self._lines("words")
         # Indexing these gives Python's own numbers, several times faster than an array does.
-        self._counts = [memoryview(row) for row in self.arrays["counts"]]
-        self._is_group = memoryview(self.arrays["is_group"])
-        self._name_percents = memoryview(self.arrays["name_percents"])
+        self._counts = [row.data for row in self.arrays["counts"]]
+        self._is_group = self.arrays["is_group"].data
+        self._name_percents = self.arrays["name_percents"].data
 
     @cached_property
     def numbers(self) -> dict[Hashable, int]:

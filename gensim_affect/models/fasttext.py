@@ -259,7 +259,7 @@ class FastText(Word2Vec, GensimFastText):
         self.wv.vectors = spellings.composed() if has_subwords(self.wv) else self.wv.vectors_vocab
         self._note_derived()
 
-    def _absorb(self, spellings: Spellings, is_kept: NDArray[np.bool_] | bool = True) -> None:
+    def _absorb(self, spellings: Spellings, is_kept: Any = True) -> None:
         """Make ``vectors_vocab`` give what these rows of ``wv.vectors`` are now, and derive all of them afresh."""
         wv = self.wv
         rows = is_kept & (spellings.composed() != wv.vectors).any(axis=1)

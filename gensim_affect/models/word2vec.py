@@ -31,6 +31,7 @@ from ..training.run import TrainingRun
 from .base import Callbacks, Model, Touched
 from .checks import check_corpus, check_settings, checked_matrix, checked_per_word, corpus_and_file
 from .fine_tuning import Pretrained, PretrainedLike
+from .huffman import huffman_paths
 from .rows import moved_rows
 from .scoring import log_probabilities
 from .vocabulary import admit_added_words, copy_keys, count_words, cumulative_noise, fill_vocabulary
@@ -445,6 +446,12 @@ class Word2Vec(Model, GensimWord2Vec):
             The table's last value.
         """
         self.cum_table = cumulative_noise(self.wv, self.ns_exponent, domain)
+
+    def create_binary_tree(self) -> None:
+        """Make the Huffman tree of hierarchical softmax from the words' counts."""
+        if len(self.wv):
+            self.wv.allocate_vecattrs()
+            self.wv.expandos["point"], self.wv.expandos["code"] = huffman_paths(self.wv.expandos["count"])
 
     def add_null_word(self) -> None:
         """Add the padding word, unless it is there. gensim adds another, untrained, at every update."""

@@ -1,6 +1,6 @@
 """Notes the rules' scores of a model's training texts, which the model does not keep, as they pass to its kernel."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -50,10 +50,7 @@ class BatchScorer:
 
 
 class ScoringReader:
-    """Passes batches on. After its first pass, each tag that came has the score of its text in its row of `scores`.
-
-    A tag with several texts, or with a text that comes in pieces, has their mean, weighted by their lengths.
-    """
+    """A reader whose first pass is `scored`."""
 
     def __init__(self, reader: Reader, score: BatchScorer, scores: NDArray[Any]) -> None:
         self.reader = reader
@@ -61,24 +58,31 @@ class ScoringReader:
         self.scores = scores
         self.is_done = False
 
-    def batches(self, workers: Workers) -> Iterator[Batch]:
+    def batches(self, workers: Workers) -> Iterable[Batch]:
         if self.is_done:
-            yield from self.reader.batches(workers)
-            return
+            return self.reader.batches(workers)
         self.is_done = True
-        totals = np.zeros(self.scores.shape)
-        lengths = np.zeros((len(self.scores), 1))
-        for batch in self.reader.batches(workers):
-            pieces, rows = _tags_of(batch)
-            piece_lengths = np.diff(batch.ends, prepend=0)[pieces, None]
-            with suppress(IndexError):  # a file with more lines than tags, which the kernel refuses in better words
-                np.add.at(totals, rows, self.score(batch)[pieces] * piece_lengths)
-                np.add.at(lengths, rows, piece_lengths)
-            yield batch
-        np.divide(totals, lengths, out=self.scores, where=lengths > 0)
+        return scored(self.reader.batches(workers), self.score, self.scores)
 
     def close(self) -> None:
         self.reader.close()
+
+
+def scored(batches: Iterable[Batch], score: BatchScorer, scores: NDArray[Any]) -> Iterator[Batch]:
+    """The batches. After the last, each tag that came has the score of its text in its row of `scores`.
+
+    A tag with several texts, or with a text that comes in pieces, has their mean, weighted by their lengths.
+    """
+    totals = np.zeros(scores.shape)
+    lengths = np.zeros((len(scores), 1))
+    for batch in batches:
+        pieces, rows = _tags_of(batch)
+        piece_lengths = np.diff(batch.ends, prepend=0)[pieces, None]
+        with suppress(IndexError):  # a file with more lines than tags, which the kernel refuses in better words
+            np.add.at(totals, rows, score(batch)[pieces] * piece_lengths)
+            np.add.at(lengths, rows, piece_lengths)
+        yield batch
+    np.divide(totals, lengths, out=scores, where=lengths > 0)
 
 
 def _tags_of(batch: Batch) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
