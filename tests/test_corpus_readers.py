@@ -5,6 +5,7 @@ import sys
 import tempfile
 import tracemalloc
 from collections import Counter
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
@@ -152,7 +153,9 @@ def test_scratch_space_has_no_name_to_leave_behind(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setattr(scratch, "RESERVED_BYTES", 0)
     store = scratch.Scratch(wanted=True)
-    assert list(store.record([1, 2])) == list(store.replay()) == [1, 2]
+    batches = [SimpleNamespace(words_before=words) for words in (0, scratch.HELD_TOKENS)]
+    assert list(store.record(batches)) == list(store.replay()) == batches
+    assert store.file
     assert not list(tmp_path.iterdir())
     store.close()
 
@@ -160,6 +163,7 @@ def test_scratch_space_has_no_name_to_leave_behind(tmp_path, monkeypatch):
 @pytest.mark.parametrize("separator", ["\n", " "], ids=["lines", "one line"])
 def test_memory_does_not_grow_with_the_corpus(write, monkeypatch, separator):
     monkeypatch.setattr(files, "COUNTING_BLOCK_BYTES", files.BLOCK_BYTES)
+    monkeypatch.setattr(scratch, "HELD_TOKENS", 100_000)
 
     def peak(lines):
         path = write(("one two three four five six seven" + separator) * lines)

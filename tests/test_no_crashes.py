@@ -12,7 +12,7 @@ import pytest
 from gensim.models import KeyedVectors
 from toy_corpora import MODES, SEEDS, reviews, tagged
 
-from gensim_affect import Doc2Vec, GloVe, Word2Vec, specialise
+from gensim_affect import Doc2Vec, GloVe, Word2Vec, evaluate, specialise
 from gensim_affect.corpus import files
 from gensim_affect.threads import Workers
 
@@ -161,6 +161,7 @@ def test_nul_bytes_and_lone_surrogates_are_parts_of_words(write, kind):
     model = kind([[*text, "\ud800", "good"]], **SMALL | {"lexicon": "vader", "relations": None})
     model.train(corpus_file=write(" ".join(text)), total_words=4, epochs=1)
     assert len(model.rate_words()) == 6
+    assert "\ud800" in evaluate.neighbours(model.wv, ["good"]).neighbour.tolist()
 
 
 SPACES = [chr(code).encode() for code in range(sys.maxunicode) if chr(code).isspace()]

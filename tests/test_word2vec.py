@@ -246,4 +246,6 @@ def test_the_vocabulary_is_prepared_exactly_as_gensim_prepares_it(counts, is_sor
         model.raw_vocab = {f"w{at}": count for at, count in enumerate(counts)}
     assert ours.prepare_vocab() == pytest.approx(theirs.prepare_vocab(), abs=1)
     assert (ours.wv.key_to_index, ours.raw_vocab, ours.effective_min_count) == (theirs.wv.key_to_index, {}, 3)
-    assert repr(ours.wv.expandos) == repr(theirs.wv.expandos)
+    assert ours.wv.expandos.keys() == theirs.wv.expandos.keys()
+    for name in ours.wv.expandos.keys() - {"code", "point"}:  # trees of the same cost may break ties differently
+        assert repr(ours.wv.expandos[name]) == repr(theirs.wv.expandos[name])

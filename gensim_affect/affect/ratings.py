@@ -9,6 +9,7 @@ from gensim.matutils import argsort
 from gensim.models import KeyedVectors
 from scipy.special import softmax
 
+from ..corpus.texts import word_index
 from ..lexicon import Lexicon
 from ..lexicon.counts import word_counts
 from ..lexicon.relations import Relations
@@ -45,7 +46,7 @@ def ratings_table(
     dimensions = lexicon.trained_dimensions
     spaces = spaces_of(views, wv, lexicon)
     graph = lexical_graph(lexicon, relations, wv, spaces[0])
-    words = pd.Index(wv.index_to_key, name="word", tupleize_cols=False)
+    words = word_index(wv.index_to_key)
     table = pd.DataFrame(rate_all(spaces, graph).astype(np.float64), index=words, columns=list(dimensions))
     table["rated"] = ~np.isnan(graph.known).all(axis=1)
     if "count" in wv.expandos:

@@ -70,6 +70,13 @@ def listed(texts: Any) -> list[Text | None]:
     return found
 
 
+def word_index(words: Iterable[Hashable]) -> Any:
+    """For a table of words. Arrow's strings, which pandas prefers, refuse half an emoji, as cut tweets have."""
+    import pandas as pd
+
+    return pd.Index(list(words), dtype=object, name="word", tupleize_cols=False)
+
+
 def index_of(texts: Any) -> Any:
     """The index of a Series or a DataFrame, for a result that has a row for each text. Otherwise None."""
     return texts.index if hasattr(texts, "iloc") else None

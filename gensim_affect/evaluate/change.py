@@ -7,6 +7,7 @@ import pandas as pd
 from gensim.models import KeyedVectors
 
 from ..affect.space import inverse, unit
+from ..corpus.texts import word_index
 from ..lexicon.matching import Matcher
 from ..subwords import Spellings, has_subwords
 from .words import shared_words, unit_rows
@@ -43,7 +44,8 @@ def neighbours(vectors: KeyedVectors, words: Iterable[Hashable], topn: int = 10)
             continue
         ranked = enumerate(cosines.nlargest(topn).items(), start=1)
         table += [(word, rank, vectors.index_to_key[other], cosine) for rank, (other, cosine) in ranked]
-    return pd.DataFrame(table, columns=["word", "rank", "neighbour", "cosine"])
+    columns = ["word", "rank", "neighbour", "cosine"]
+    return pd.DataFrame(table, columns=columns, dtype=object).astype({"rank": int, "cosine": float})
 
 
 def moved_most(before: KeyedVectors, after: KeyedVectors, topn: int = 20, among: int = 5000) -> pd.DataFrame:
@@ -78,4 +80,4 @@ def moved_most(before: KeyedVectors, after: KeyedVectors, topn: int = 20, among:
 
     spreads = np.sqrt(np.maximum(covariances(first, first) * covariances(second, second), 0))
     change = 1 - np.divide(covariances(first, second), spreads, where=spreads > 0, out=np.ones(len(words)))
-    return pd.DataFrame({"change": change}, pd.Index(words, name="word", tupleize_cols=False)).nlargest(topn, "change")
+    return pd.DataFrame({"change": change}, word_index(words)).nlargest(topn, "change")

@@ -53,7 +53,7 @@ def explanation(
     }
     if baseline:
         rows[len(spans)] = (BASELINE, baseline, "")
-    table = pd.DataFrame(list(rows.values()), index=list(rows), columns=["word", "share", "context"])
+    table = pd.DataFrame(list(rows.values()), index=list(rows), columns=["word", "share", "context"], dtype=object)
     table = table.astype({"share": float}).sort_values("share", key=abs, ascending=False, kind="stable")
     result = Explanation(table)
     result.highlighted = _highlight(text, spans, shares)

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ..corpus.texts import word_index
 from ..kernels.contexts import Context, Role
 from ..lexicon.neutral import is_grammar
 from .features import Floats, Ngrams, Sparse
@@ -81,7 +82,7 @@ class FieldLexicon:
         return cls([words[row] for row in rows], ratings[rows], general[rows], counts[rows])
 
     def table(self, dimensions: Sequence[str]) -> pd.DataFrame:
-        index = pd.Index(self.words, name="word", tupleize_cols=False)
+        index = word_index(self.words)
         table = pd.DataFrame(self.ratings.astype(np.float64), index=index, columns=list(dimensions))
         table["rated"] = ~np.isnan(self.general_ratings).all(axis=1)
         table["count"] = self.counts

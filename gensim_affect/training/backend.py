@@ -7,7 +7,7 @@ from ..corpus.batches import Reader
 from ..corpus.iterables import ONE_PASS_ADVICE
 from ..progress import Progress
 from ..threads import Workers
-from .epoch import UNDELAYED_TOKENS, EpochStatistics, Schedule, run_epoch
+from .epoch import EpochStatistics, Schedule, run_epoch
 from .network import NetworkSpec, Term
 from .trainer import Trainer
 
@@ -51,8 +51,8 @@ class Threads:
         weights = list(epoch.network.matrices.values())
         batches = self.reader.batches(self.workers)
         statistics = run_epoch(trainer, weights, batches, schedule, epoch.seed, self.workers, progress)
-        is_short = statistics.words <= UNDELAYED_TOKENS  # so that its kernel has no threads' copies
-        self.spare = (epoch.network, trainer) if is_short and self.is_undisturbed else None
+        # The kernel of a longer epoch has threads' copies, which are made for one epoch.
+        self.spare = (epoch.network, trainer) if statistics.is_short and self.is_undisturbed else None
         if self.may_be_spent and not statistics.texts and (schedule.total_texts or schedule.total_words):
             raise TypeError(f"the corpus gave no text in epoch {schedule.epoch + 1}. {ONE_PASS_ADVICE}")
         return statistics

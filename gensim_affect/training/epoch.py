@@ -55,6 +55,10 @@ class EpochStatistics:
             other.terms,
         )
 
+    @property
+    def is_short(self) -> bool:
+        return self.words <= UNDELAYED_TOKENS
+
     def mean_losses(self) -> dict[str, float]:
         """Of each term. With both hierarchical softmax and negative sampling, "corpus" is the sum of their means."""
         means = dict.fromkeys(self.terms, 0.0)
