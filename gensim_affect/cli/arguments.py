@@ -47,6 +47,7 @@ def parser() -> Parser:
 def _sentiment(command: Parser) -> None:
     command.add_argument("input", metavar="IN", help=TEXTS_IN)
     _output(command, "a .csv, .tsv, .xlsx or .jsonl file (standard output, in the input's format)")
+    command.add_argument("--report", type=Path, metavar="PAGE", help="also write an HTML page about the ratings")
     group = _table_options(command)
     group.add_argument("--label-column", metavar="COLUMN", help="classes or numbers to learn; some may be blank")
     group = command.add_argument_group("rater")

@@ -24,8 +24,11 @@ FITTING_OPTIONS = ("label_column", "lexicon", "negators", "seed", "save_rater")
 def sentiment(arguments: Namespace) -> None:
     """Fit a rater to a table's texts, or load one, and write the table with its ratings."""
     inputs = [arguments.input, arguments.rater, *(arguments.lexicon or [])]
-    files.check_output(arguments.output, [*inputs, arguments.save_rater])
-    files.check_output(arguments.save_rater, inputs)
+    files.check_output(arguments.output, [*inputs, arguments.save_rater, arguments.report])
+    files.check_output(arguments.save_rater, [*inputs, arguments.report])
+    files.check_output(arguments.report, inputs)
+    if arguments.report:
+        from ..report import write_report  # before any work, since its extra may be missing
     rater = _saved_rater(arguments) if arguments.rater else _new_rater(arguments)
     with open_table(arguments.input, read_options(arguments)) as table:
         output_format(table, arguments.output)  # so that a mistake in it is found before fitting
@@ -44,6 +47,8 @@ def sentiment(arguments: Namespace) -> None:
             return ratings
 
         write_rated(table, texts_at, rate, arguments)
+        if arguments.report:
+            write_report(rater, _numbered_sample(table, texts_at, _seed(arguments)), arguments.report)
     counts["no text"] += table.row_count - counts.total()
     say(arguments, ", ".join(f"{label}: {count:,}" for label, count in counts.most_common() if count))
     if arguments.output:
@@ -104,6 +109,15 @@ def _fit(rater: "TextRater", table: Table, texts_at: int, labels_at: int | None,
         name = f"column {table.headings[labels_at]!r} of {table.source.name}"
         labels = parse_labels([label for _, label in sample], table.decimal_mark, name)
     rater.fit(texts, labels)
+
+
+def _numbered_sample(table: Table, texts_at: int, seed: int) -> Any:
+    """A Series of as many texts as may be fitted, by their rows, which count from 1 below the header."""
+    import pandas as pd
+
+    texts = enumerate((text_at(row, texts_at) for row in table.rows()), start=1)
+    sample = sample_examples(((text, str(row)) for row, text in texts if text is not None), seed)
+    return pd.Series([text for text, _ in sample], [row for _, row in sample], dtype=object)
 
 
 def _examples(table: Table, texts_at: int, labels_at: int | None) -> Iterator[Example]:

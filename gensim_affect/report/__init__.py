@@ -1,4 +1,4 @@
-"""One HTML page that compares two sets of vectors. Needs the extra ``report``."""
+"""One HTML page, about two sets of vectors or a rater's texts. Needs the extra ``report``."""
 
 from ..extras import require
 
