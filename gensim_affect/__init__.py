@@ -10,7 +10,7 @@ from .state import blank_instance as blank_instance  # saved files name it
 if TYPE_CHECKING:
     from .rater import TextRater
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Cooccurrences",
     "Doc2Vec",

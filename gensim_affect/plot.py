@@ -75,7 +75,7 @@ def affect_map(
 
     Examples
     --------
-    >>> affect_map({"before": plain, "after": model.wv}).savefig("map.png")  # doctest: +SKIP
+    >>> affect_map({"before": plain, "after": model.wv}).savefig("map.png")
     """
     from sklearn.manifold import TSNE
 
@@ -126,7 +126,7 @@ def loss_curves(models: Any) -> Figure:
 
     Examples
     --------
-    >>> loss_curves(model).savefig("loss.png")  # doctest: +SKIP
+    >>> loss_curves(model).savefig("loss.png")
     """
     runs = {name: model.losses for name, model in (models if isinstance(models, Mapping) else {"": models}).items()}
     if not runs or not all(runs.values()):
@@ -155,7 +155,7 @@ def weight_sweep(results: pd.DataFrame | Mapping[str, pd.DataFrame], label: str 
 
     Examples
     --------
-    >>> weight_sweep(table).savefig("sweep.png")  # doctest: +SKIP
+    >>> weight_sweep(table).savefig("sweep.png")
     """
     return _lines(dict(results) if isinstance(results, Mapping) else {"": results}, label)
 

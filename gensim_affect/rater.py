@@ -281,7 +281,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
 
         Examples
         --------
-        >>> rater.rate_words().query("not rated").nsmallest(20, "valence")  # doctest: +SKIP
+        >>> rater.rate_words().query("not rated").nsmallest(20, "valence")
         """
         check_is_fitted(self)
         return self.field_.table(self.model_.dimensions)
@@ -295,7 +295,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
 
         Examples
         --------
-        >>> print(rater.summary())  # doctest: +SKIP
+        >>> print(rater.summary())
         """
         check_is_fitted(self)
         return self.summary_
@@ -309,7 +309,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
 
         Examples
         --------
-        >>> rater.save("reviews.rater")  # doctest: +SKIP
+        >>> rater.save("reviews.rater")
         """
         with replacing(path) as new, smart_open.open(new, "wb") as file:
             pickle.dump(self, file, protocol=PICKLE_PROTOCOL)  # NumPy 1 cannot open the arrays of a later one
@@ -328,7 +328,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
 
         Examples
         --------
-        >>> rater = TextRater.load("reviews.rater")  # doctest: +SKIP
+        >>> rater = TextRater.load("reviews.rater")
         """
         with smart_open.open(os.fspath(path), "rb") as file:
             try:

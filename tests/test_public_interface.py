@@ -1,6 +1,5 @@
 """Signatures beside gensim's, and docstrings beside signatures."""
 
-import doctest
 import inspect
 import pickle
 import re
@@ -9,26 +8,13 @@ import gensim.models
 import numpy as np
 import pytest
 from gensim.models.callbacks import CallbackAny2Vec
+from public_names import each_public, with_methods
 from toy_corpora import SEEDS, reviews, tagged
 
-import gensim_affect
-from gensim_affect import Doc2Vec, FastText, Lexicon, Word2Vec, dask, evaluate, plot, report, sklearn
+from gensim_affect import Doc2Vec, FastText, Lexicon, Word2Vec
 
 TEXTS = reviews(100)[0]
 SMALL = {"vector_size": 10, "workers": 1, "lexicon": SEEDS}
-PUBLIC = [
-    *(getattr(module, name) for module in (gensim_affect, evaluate, dask, report) for name in module.__all__),
-    *(plot.affect_map, plot.loss_curves, plot.weight_sweep, sklearn.Doc2VecTransformer, sklearn.Word2VecTransformer),
-]
-each_public = pytest.mark.parametrize("thing", PUBLIC, ids=lambda thing: thing.__name__)
-
-
-def with_methods(thing):
-    members = [member for name, member in inspect.getmembers(thing, inspect.isroutine) if not name.startswith("_")]
-    return [
-        thing,
-        *(member for member in members if str(getattr(member, "__module__", "")).startswith("gensim_affect")),
-    ]
 
 
 def named_parameters(function):
@@ -82,15 +68,6 @@ def test_docstrings_name_every_argument_and_the_source_is_found(thing):
             r"\w+", " ".join(line.partition(" : ")[0] for line in section.splitlines() if line[0] != " ")
         )
         assert {one.name for one in named_parameters(function)} <= set(listed), function
-
-
-@each_public
-def test_the_examples_in_docstrings_hold(thing):
-    runner = doctest.DocTestRunner()
-    for function in with_methods(thing):
-        names = vars(inspect.getmodule(thing)).copy()
-        runner.run(doctest.DocTestParser().get_doctest(inspect.getdoc(function), names, function.__name__, None, 0))
-    assert not runner.failures
 
 
 class Mine(Word2Vec):

@@ -24,7 +24,8 @@ def axis_count(size: int, dimensions: int) -> int:
 
 def unlocked_shares(locks: Any, count: int) -> Floats:
     """How much of a change each of so many rows takes. As in gensim, row i has the lock i % len(locks)."""
-    return np.asarray(np.resize(np.asarray(locks, dtype=np.float32), count).clip(0, 1))
+    shares = np.asarray(locks, dtype=np.float32).clip(0, 1)
+    return np.tile(shares, -(-count // max(len(shares), 1)))[:count]  # `np.resize` loops in Python for a lone lock
 
 
 def write_axes(axes: Floats, targets: Floats, weight: float, shares: Floats | float) -> None:

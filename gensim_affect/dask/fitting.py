@@ -44,7 +44,7 @@ def fit(
 
     Examples
     --------
-    >>> model = fit(Word2Vec(sg=1), "corpus/*.txt", client)  # doctest: +SKIP
+    >>> model = fit(Word2Vec(sg=1), "corpus/*.txt", client)
     """
     if not isinstance(model, Word2Vec | GloVe):
         raise TypeError(f"fit trains this package's models, not {type(model).__module__}.{type(model).__name__}")

@@ -29,7 +29,7 @@ def infer_vectors(
 
     Examples
     --------
-    >>> vectors = infer_vectors(model, bag).compute()  # doctest: +SKIP
+    >>> vectors = infer_vectors(model, bag).compute()
     """
     if not isinstance(model, Doc2Vec):
         raise TypeError(f"infer_vectors takes this package's Doc2Vec, not {type(model).__name__}")

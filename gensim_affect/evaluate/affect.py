@@ -41,7 +41,7 @@ def polarity_flips(
 
     Examples
     --------
-    >>> polarity_flips(model.wv, "warriner", seen=model.lexicon.of_words())  # doctest: +SKIP
+    >>> polarity_flips(model.wv, "vader", seen=model.lexicon.of_words())
     """
     if neighbours < 1:
         raise ValueError(f"neighbours must be at least 1, not {neighbours}")
@@ -86,7 +86,8 @@ def rating_accuracy(
 
     Examples
     --------
-    >>> rating_accuracy(model.wv, "warriner", model.lexicon.of_words(), model.rate_words())  # doctest: +SKIP
+    >>> model.reapply(lexicon="hu-liu")
+    >>> rating_accuracy(model.wv, "vader", seen="hu-liu", predicted=model.rate_words(), min_count=1)
     """
     gold = as_lexicon(gold)
     table = []

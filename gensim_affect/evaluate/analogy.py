@@ -39,7 +39,7 @@ def analogies(
 
     Examples
     --------
-    >>> analogies(model.wv).accuracy["family"]  # doctest: +SKIP
+    >>> analogies(model.wv).accuracy["family"]
     """
     if questions is None:
         questions = str(files("gensim") / "test/test_data/questions-words.txt")

@@ -30,7 +30,7 @@ def neighbours(vectors: KeyedVectors, words: Iterable[Hashable], topn: int = 10)
 
     Examples
     --------
-    >>> neighbours(model.wv, ["good", "bad"])  # doctest: +SKIP
+    >>> neighbours(model.wv, ["good", "bad"])
     """
     vocabulary = Matcher(vectors.index_to_key)
     table = []
@@ -66,7 +66,7 @@ def moved_most(before: KeyedVectors, after: KeyedVectors, topn: int = 20, among:
 
     Examples
     --------
-    >>> moved_most(plain, specialise(plain))  # doctest: +SKIP
+    >>> moved_most(plain, specialise(plain))
     """
     words = shared_words(before, after)[:among]
     if not words:

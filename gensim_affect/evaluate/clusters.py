@@ -34,7 +34,7 @@ def outliers(vectors: KeyedVectors, topics: str | os.PathLike[str] | Mapping[str
 
     Examples
     --------
-    >>> outliers(model.wv, {"fruit": (["apple", "pear", "plum"], ["car"])})  # doctest: +SKIP
+    >>> outliers(model.wv, {"fruit": (["apple", "pear", "plum"], ["car"])})
     """
     if not isinstance(topics, Mapping):
         topics = {path.stem: _read_topic(path) for path in sorted(Path(topics).glob("*.[tT][xX][tT]"))}

@@ -39,7 +39,7 @@ def neighbours_kept(
 
     Examples
     --------
-    >>> neighbours_kept(plain, specialise(plain)).kept["neutral"]  # doctest: +SKIP
+    >>> neighbours_kept(plain, specialise(plain)).kept["neutral"]
     """
     if topn < 1:
         raise ValueError(f"topn must be at least 1, not {topn}")
@@ -79,7 +79,7 @@ def prejudice(
 
     Examples
     --------
-    >>> prejudice(model.wv).lean.std()  # doctest: +SKIP
+    >>> prejudice(model.wv).lean.std()
     """
     if terms is None:
         terms = sorted(group_terms() | listed_names())

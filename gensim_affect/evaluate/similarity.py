@@ -38,7 +38,7 @@ def word_similarity(vectors: KeyedVectors, sets: Any = None) -> pd.DataFrame:
 
     Examples
     --------
-    >>> word_similarity(model.wv).spearman  # doctest: +SKIP
+    >>> word_similarity(model.wv).spearman
     """
     if sets is None:
         sets = {name: str(files("gensim") / "test/test_data" / file) for name, file in GENSIMS_SETS.items()}

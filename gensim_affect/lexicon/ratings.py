@@ -299,7 +299,7 @@ class Lexicon(Mapping[Any, float]):
 
         Examples
         --------
-        >>> model.lexicon.coverage(model.wv).token_share  # doctest: +SKIP
+        >>> model.lexicon.coverage(model.wv).token_share
         """
         known = {word: None for name in self.trained_dimensions for word in self._ratings[name]}
         rows, entries = _matches(known, vectors.index_to_key)

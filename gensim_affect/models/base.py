@@ -191,7 +191,7 @@ class Model:
 
         Examples
         --------
-        >>> model.intersect_word2vec_format("GoogleNews.bin.gz", lockf=1, binary=True)  # doctest: +SKIP
+        >>> model.intersect_word2vec_format("GoogleNews.bin.gz", lockf=1, binary=True)
         """
         given = load_word2vec(fname, binary)
         if given.vector_size != self.wv.vector_size:
@@ -248,7 +248,7 @@ class Model:
 
         Examples
         --------
-        >>> model.save("reviews.model")  # doctest: +SKIP
+        >>> model.save("reviews.model")
         """
         saving.save_model(self, fname_or_handle, False, *args, **kwargs)
 
@@ -269,7 +269,7 @@ class Model:
 
         Examples
         --------
-        >>> model = Word2Vec.load("reviews.model")  # doctest: +SKIP
+        >>> model = Word2Vec.load("reviews.model")
         """
         model = saving.load_saved(fname, *args, loader=cls._stock_class, **kwargs)
         if type(model) is cls._stock_class:

@@ -100,7 +100,7 @@ class Cooccurrences:
 
         Examples
         --------
-        >>> Cooccurrences.from_matrix(corpus.matrix, corpus.dictionary)  # doctest: +SKIP
+        >>> Cooccurrences.from_matrix(corpus.matrix, corpus.dictionary)
         """
         return cls._of(matrices.from_matrix(matrix, dictionary, counts, Budget.of(memory_mb).kept_bytes))
 
@@ -125,7 +125,7 @@ class Cooccurrences:
 
         Examples
         --------
-        >>> Cooccurrences.read_stanford("vocab.txt", "cooccurrence.bin")  # doctest: +SKIP
+        >>> Cooccurrences.read_stanford("vocab.txt", "cooccurrence.bin")
         """
         return cls._of(matrices.from_stanford(vocabulary, cooccurrences, Budget.of(memory_mb).kept_bytes))
 
@@ -161,7 +161,7 @@ class Cooccurrences:
 
         Examples
         --------
-        >>> counts.save("reviews.counts")  # doctest: +SKIP
+        >>> counts.save("reviews.counts")
         """
         words, word_counts, cells, mirrored = self.counted
         with replacing(path) as new, smart_open.open(new, "wb") as file:
@@ -187,7 +187,7 @@ class Cooccurrences:
 
         Examples
         --------
-        >>> GloVe(cooccurrences=Cooccurrences.load("reviews.counts"))  # doctest: +SKIP
+        >>> GloVe(cooccurrences=Cooccurrences.load("reviews.counts"))
         """
         return load_whole(path, lambda found: cls._read(found, memory_mb))
 

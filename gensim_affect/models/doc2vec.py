@@ -228,7 +228,7 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
 
         Examples
         --------
-        >>> model.train(documents, total_examples=model.corpus_count, epochs=model.epochs)  # doctest: +SKIP
+        >>> model.train(documents, total_examples=model.corpus_count, epochs=model.epochs)
         """
         return super().train(
             corpus_iterable, corpus_file, total_examples, total_words, epochs, start_alpha, end_alpha, word_count,
@@ -258,7 +258,7 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
 
         Examples
         --------
-        >>> model.dv.most_similar([model.infer_vector(["good", "film"])])  # doctest: +SKIP
+        >>> model.dv.most_similar([model.infer_vector(["good", "film"])])
         """
         vector: Floats = self.infer_vectors([doc_words], alpha, min_alpha, epochs, workers=1)[0]
         return vector
@@ -288,7 +288,7 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
 
         Examples
         --------
-        >>> X = model.infer_vectors([["good", "film"], ["awful", "film"]])  # doctest: +SKIP
+        >>> X = model.infer_vectors([["good", "film"], ["awful", "film"]])
         """
         return self._infer(texts, alpha, min_alpha, epochs, workers, with_affect=True)
 
@@ -307,7 +307,7 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
 
         Examples
         --------
-        >>> model.rate_documents(["Not bad at all.", "It broke in a week."]).valence  # doctest: +SKIP
+        >>> model.rate_documents(["Not bad at all.", "It broke in a week."]).valence
         """
         import pandas as pd
 
@@ -346,7 +346,7 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
 
         Examples
         --------
-        >>> model.build_vocab(new_documents, update=True)  # doctest: +SKIP
+        >>> model.build_vocab(new_documents, update=True)
         """
         self._check_corpus_sanity(corpus_iterable, corpus_file, passes=self.ngrams)
         super().build_vocab(corpus_iterable, corpus_file, update, progress_per, keep_raw_vocab, trim_rule, **kwargs)
@@ -434,7 +434,7 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
 
         Examples
         --------
-        >>> model.to_gensim().save("stock.model")  # doctest: +SKIP
+        >>> model.to_gensim().save("stock.model")
         """
         if self.dm_ordered or self.ngrams > 1 or self.cosine_scale:
             raise ValueError(

@@ -168,7 +168,7 @@ class FastText(Word2Vec, GensimFastText):
 
         Examples
         --------
-        >>> model.rate_words(["terrrible", "goooood"]).valence  # doctest: +SKIP
+        >>> model.rate_words(["terrrible", "goooood"]).valence
         """
         if words is None:
             return super().rate_words()
@@ -437,8 +437,8 @@ def load_facebook_model(
 
     Examples
     --------
-    >>> model = load_facebook_model("cc.en.300.bin")  # doctest: +SKIP
-    >>> model.reapply()  # doctest: +SKIP
+    >>> model = load_facebook_model("cc.en.300.bin")
+    >>> model.reapply()
     """
     affect = AffectConfig.of(lexicon, objective, affect_weight, relations)
     try:

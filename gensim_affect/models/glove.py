@@ -329,7 +329,7 @@ class GloVe(Model, SaveLoad):
 
         Examples
         --------
-        >>> model = GloVe.load("run.model").resume("reviews.txt")  # doctest: +SKIP
+        >>> model = GloVe.load("run.model").resume("reviews.txt")
         """
         if isinstance(corpus_iterable, Cooccurrences) and cooccurrences is None:
             cooccurrences = corpus_iterable

@@ -296,7 +296,7 @@ class Word2Vec(Model, GensimWord2Vec):
 
         Examples
         --------
-        >>> model = Word2Vec.load("run.model").resume("reviews.txt")  # doctest: +SKIP
+        >>> model = Word2Vec.load("run.model").resume("reviews.txt")
         """
         corpus_iterable, corpus_file = corpus_and_file(corpus_iterable, corpus_file)
         run = self._run_to_resume(corpus_file)
