@@ -201,8 +201,9 @@ cdef class WindowKernel:
         return count, np.asarray(plan.losses)
 
     def infer(
-        self, const int32_t[::1] tokens not None, const int32_t[::1] ends not None, const uint64_t[::1] streams not None,
-        Rows vectors not None, Py_ssize_t tags_each, list alphas not None, uint64_t epoch_stride, uint64_t first_epoch,
+        self, const int32_t[::1] tokens not None, const int32_t[::1] ends not None,
+        const uint64_t[::1] streams not None, Rows vectors not None, Py_ssize_t tags_each, list alphas not None,
+        uint64_t epoch_stride, uint64_t first_epoch,
     ):
         """Train row i of `vectors` on text i, for an epoch at each of `alphas`, as one call of `train`."""
         cdef Py_ssize_t epoch, text, at, texts = ends.shape[0], epochs = len(alphas)
