@@ -60,7 +60,7 @@ def test_a_lone_busy_thread_trains_as_if_it_had_no_copy(name, size, words, monke
     alone = trained(name, texts, workers=1, **options).network().matrices
     take_turns(monkeypatch, 1)
     for key, matrix in trained(name, texts, workers=2, **options).network().matrices.items():
-        np.testing.assert_allclose(matrix, alone[key], atol=2e-5, rtol=1e-4)
+        np.testing.assert_allclose(matrix, alone[key], atol=5e-5)
 
 
 @pytest.mark.parametrize("name", ["cbow", "skip-gram"])
