@@ -158,7 +158,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
         >>> TextRater().fit([]).rate(["Not bad at all!"]).label.tolist()
         ['positive']
         """
-        if hasattr(texts, "map_partitions") and hasattr(texts, "dtypes"):
+        if hasattr(texts, "map_partitions") and hasattr(texts, "_meta"):
             return texts.map_partitions(self.rate, meta=self.rate(texts._meta))
         scores, outputs, is_missing = self._apply(texts)
         ratings = as_ratings(scores, self.model_.vocabulary, self.model_.dimensions)

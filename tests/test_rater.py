@@ -132,6 +132,7 @@ def test_a_saved_rater_names_only_public_classes_and_rates_as_before(rater, tmp_
     assert names == {"gensim_affect"}
 
 
+@pytest.mark.usefixtures("numpy_2")
 def test_a_rater_of_format_1_opens_whole():
     rater = TextRater.load(Path(__file__).parent / "saved/rater-format-1.pickle")
     table = rater.rate(["a good film :)", "not good", "zorky"])

@@ -76,7 +76,8 @@ def test_both_work_in_a_parallel_grid_search():
 
 def test_the_second_papers_model_is_a_union_of_two():
     union = make_union(Doc2VecTransformer(objective="polarity", **SMALL), Doc2VecTransformer(dm_ordered=True, **SMALL))
-    columns = make_column_transformer((union, "text")).set_output(transform="pandas")
+    # A table of one column, because scikit-learn 1.7 does not keep the index of a Series.
+    columns = make_column_transformer((union, ["text"])).set_output(transform="pandas")
     table = columns.fit_transform(pd.DataFrame({"text": STRINGS}, index=range(7, 407)))
     assert (table.shape, table.index[0], table.columns.is_unique) == ((400, 20), 7, True)
     assert [part.model_.dm for _, part in columns.transformers_[0][1].transformer_list] == [False, True]
