@@ -23,5 +23,6 @@ done
 aarch64-linux-gnu-objdump -d "$work/gensim_affect/kernels/simd.so" >build/simd-aarch64.s
 
 cd "$work"
+# The test of the environment variable starts another Python, which the emulator does not follow.
 PYTHONPATH=site:. OPENBLAS_NUM_THREADS=1 qemu-aarch64 -L /usr/aarch64-linux-gnu "$prefix/bin/python$version" -m pytest \
-    -k neon tests/test_kernels.py tests/test_factor_kernel.py tests/test_subword_kernel.py "$@"
+    -k "neon and not environment" tests/test_kernels.py tests/test_factor_kernel.py tests/test_subword_kernel.py "$@"

@@ -212,3 +212,10 @@ def test_divergence_is_an_error(instruction_set, news, sg, alpha):
     with pytest.raises(FloatingPointError, match="lower alpha"):
         Word2Vec(news, sg=sg, alpha=alpha, **SMALL)
     assert not our_threads()
+
+
+def test_a_model_that_was_only_given_vectors_cannot_predict():
+    model = Word2Vec(lexicon=None)
+    model.wv = Word2Vec([["good", "film"]], min_count=1, lexicon=None).wv
+    with pytest.raises(RuntimeError, match="output vectors"):
+        model.predict_output_word(["good"])

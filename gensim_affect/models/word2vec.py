@@ -499,6 +499,8 @@ class Word2Vec(Model, GensimWord2Vec):
         """
         if not self.negative:
             raise RuntimeError("predict_output_word needs negative sampling")
+        if not hasattr(self, "syn1neg"):
+            raise RuntimeError("predict_output_word needs output vectors, and this model has none until it trains")
         self._align_rows()
         rows = [self.wv.get_index(word) for word in context_words_list if self.wv.has_index_for(word)]
         if not rows:
