@@ -100,9 +100,7 @@ def affect_map(
         axes.set_title(title, parse_math=False)
         axes.autoscale_view()
     if emotions:
-        legend = figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)
-        for text in legend.get_texts():
-            text.set_parse_math(False)
+        _legend(figure, *axes.get_legend_handles_labels(), loc="outside right center")
     else:
         bar = figure.colorbar(ScalarMappable(Normalize(-1, 1), RATING_COLOURS), ax=figure.axes, shrink=0.7)
         bar.set_label(lexicon.trained_dimensions[0], parse_math=False)
@@ -172,6 +170,12 @@ def _figure(width: float, height: float) -> Figure:
     figure = Figure((width, height), layout="constrained")
     FigureCanvasAgg(figure)
     return figure
+
+
+def _legend(figure: Figure, handles: Any, labels: Any, **placing: Any) -> None:
+    """The labels are users' text, so dollar signs in them start no formula."""
+    for text in figure.legend(handles, labels, frameon=False, **placing).get_texts():
+        text.set_parse_math(False)
 
 
 def _draw_polarities(axes: Axes, points: NDArray[Any], ratings: NDArray[Any]) -> None:
@@ -250,7 +254,5 @@ def _lines(tables: dict[str, pd.DataFrame], x_label: str) -> Figure:
         axes.set_xlabel(x_label)
         axes.grid(color="0.92")
     if any(tables):
-        legend = figure.legend(lines.values(), map(str, lines), loc="outside lower center", ncols=4, frameon=False)
-        for text in legend.get_texts():
-            text.set_parse_math(False)
+        _legend(figure, lines.values(), map(str, lines), loc="outside lower center", ncols=4)
     return figure

@@ -18,7 +18,7 @@ from .lexicon.ratings import LexiconLike
 from .lexicon.relations import Relations, RelationsLike
 from .models.checks import check_settings
 from .models.vocabulary import copy_keys
-from .subwords import Spellings, has_subwords
+from .subwords import Spellings, empty_vectors, has_subwords
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -161,11 +161,9 @@ def _appended(vectors: KeyedVectors, lexicon: Lexicon) -> KeyedVectors:
 
 
 def _with_table(words: KeyedVectors, source: Any, table: Floats) -> FastTextKeyedVectors:
-    result = FastTextKeyedVectors(words.vector_size, source.min_n, source.max_n, source.bucket)
+    result = empty_vectors(words.vector_size, source.min_n, source.max_n, source.bucket)
     vars(result).update(vars(words))
     result.vectors_ngrams = table
-    result.vectors_vocab_lockf = np.ones(1, dtype=np.float32)
-    result.vectors_ngrams_lockf = np.ones(1, dtype=np.float32)
     return result
 
 

@@ -29,6 +29,14 @@ def has_subwords(vectors: Any) -> bool:
     return isinstance(vectors, FastTextKeyedVectors) and vectors.bucket > 0
 
 
+def empty_vectors(size: int, min_n: int, max_n: int, bucket: int) -> FastTextKeyedVectors:
+    """With the locks that gensim's model would add."""
+    vectors = FastTextKeyedVectors(size, min_n, max_n, bucket)
+    vectors.vectors_vocab_lockf = np.ones(1, dtype=np.float32)
+    vectors.vectors_ngrams_lockf = np.ones(1, dtype=np.float32)
+    return vectors
+
+
 class Spellings:
     """The n-grams of some words in the table of `wv`, which they refer to and do not copy."""
 
@@ -37,7 +45,7 @@ class Spellings:
         self.starts, self.buckets = ngram_buckets(words, wv.min_n, wv.max_n, wv.bucket)
         self.counts: Floats = np.diff(self.starts).astype(np.float32)[:, None]
 
-    def kernel(self, locks: Any = (1,)) -> Subwords:
+    def kernel(self, locks: Any = None) -> Subwords:
         return Subwords(Rows(self.wv.vectors_ngrams, locks), self.starts, self.buckets)
 
     def means(self) -> Floats:

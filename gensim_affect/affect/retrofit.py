@@ -134,8 +134,7 @@ class Retrofit:
         """For each of today's keys. One that is new may be a renamed one, in its own row."""
         if keys[: len(self.keys)] == self.keys:
             return np.arange(len(keys))
-        rows = {key: row for row, key in enumerate(self.keys)}
-        return np.array([rows.get(key, row) for row, key in enumerate(keys)], dtype=np.intp)
+        return np.array([self._rows.get(key, row) for row, key in enumerate(keys)], dtype=np.intp)
 
 
 def signatures_of(matrix: Floats) -> Floats:

@@ -84,7 +84,7 @@ def _table_for(texts: Any, index: dict[Hashable, int]) -> WordTable | None:
 
 
 class IterableReader:
-    """Reads the iterable anew for each epoch, since it may yield other text each time, unless it is to `keep` its ids.
+    """Reads the iterable anew for each epoch, since it may yield other text each time, unless it `is_fixed`.
 
     Given `tag_rows`, which finds the rows of a document's tags, its items are TaggedDocuments.
     """
@@ -95,14 +95,14 @@ class IterableReader:
         index: dict[Hashable, int],
         batch_words: int,
         tag_rows: Callable[[Any], list[int]] | None = None,
-        keep: bool = False,
+        passes: int = 1,
     ) -> None:
         self.texts = texts
         self.index = index
         self.batch_words = min(batch_words, 100 * PIECE_TOKENS)
         self.tag_rows = tag_rows
         self.table = _table_for(texts, index)
-        self.scratch = Scratch(wanted=keep)
+        self.scratch = Scratch(wanted=passes > 1 and is_fixed(texts))
 
     def batches(self, workers: Workers) -> Iterator[Batch]:
         return self.scratch.replay() if self.scratch.complete else self.scratch.record(self._encode())

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from functools import cache, cached_property
 from importlib.resources import files
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from gensim.parsing.preprocessing import STOPWORDS
@@ -69,6 +69,10 @@ class WordNet:
                 yield "synonym", *names[start:end]
         for first, second in self.arrays["antonyms"][:2].T.tolist():
             yield "antonym", self.words[first], self.words[second]
+
+    def names(self) -> frozenset[str]:
+        """The words that always have a capital."""
+        return frozenset(compress(self.words, (self.arrays["name_percents"] == 100).tolist()))
 
     def is_related(self, word: str) -> bool:
         """Whether the word is in some of `groups`."""

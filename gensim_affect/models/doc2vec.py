@@ -19,7 +19,7 @@ from ..affect.retrofit import Lifted
 from ..affect.space import Floats
 from ..corpus.batches import Reader
 from ..corpus.files import CorpusFile, FilePath, FileReader, Fingerprint
-from ..corpus.iterables import IterableReader, TrimRule, is_fixed
+from ..corpus.iterables import IterableReader, TrimRule
 from ..corpus.ngrams import add_ngrams, count_ngrams, renumbered
 from ..corpus.texts import batches_of, index_of
 from ..lexicon.ratings import LexiconLike
@@ -552,8 +552,7 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
     def _reader(self, texts: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         if corpus_file is not None:
             return FileReader(corpus_file, self.wv.index_to_key, passes, tag_lines=True)
-        keep = passes > 1 and is_fixed(texts)
-        return IterableReader(texts, self.wv.key_to_index, self.batch_words, partial(known_rows, self.dv), keep)
+        return IterableReader(texts, self.wv.key_to_index, self.batch_words, partial(known_rows, self.dv), passes)
 
     def _training_reader(self, texts: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         """The model keeps no texts, so each one's score is noted as it passes."""

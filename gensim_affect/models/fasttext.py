@@ -25,7 +25,7 @@ from ..divergence import check_not_diverged
 from ..lexicon.ratings import LexiconLike
 from ..lexicon.relations import RelationsLike
 from ..progress import Progress
-from ..subwords import Spellings, check_table_fits, has_subwords, new_table
+from ..subwords import Spellings, check_table_fits, empty_vectors, has_subwords, new_table
 from ..threads import worker_count
 from ..training.backend import Backend
 from ..training.epoch import EpochStatistics
@@ -143,7 +143,7 @@ class FastText(Word2Vec, GensimFastText):
         self.word_ngrams = word_ngrams
         self.callbacks = ()
         self.load_fasttext_format = call_on_class_only
-        self.wv = _empty_vectors(vector_size, min_n, max_n, bucket)
+        self.wv = empty_vectors(vector_size, min_n, max_n, bucket)
         self.subword_retrofit: SubwordRetrofit | None = None
         self.derived: Floats | None = None  # the signatures of `wv.vectors` as they were derived, which show edits
         self._own(AffectConfig.of(lexicon, objective, affect_weight, relations), progress, checkpoint, start)
@@ -221,7 +221,7 @@ class FastText(Word2Vec, GensimFastText):
 
     def _with_keys_of(self, other: Any) -> FastTextKeyedVectors:
         keys = super()._with_keys_of(other)
-        vectors = _empty_vectors(self.vector_size, self.wv.min_n, self.wv.max_n, self.wv.bucket)
+        vectors = empty_vectors(self.vector_size, self.wv.min_n, self.wv.max_n, self.wv.bucket)
         for name in ("index_to_key", "key_to_index", "expandos", "vectors_lockf"):
             setattr(vectors, name, getattr(keys, name))
         self.subword_retrofit = None
@@ -403,13 +403,6 @@ class FastText(Word2Vec, GensimFastText):
         spellings = self._spellings()
         wv.buckets_word = spellings.by_word()
         self._absorb(spellings)  # which gives added words their rows
-
-
-def _empty_vectors(size: int, min_n: int, max_n: int, bucket: int) -> FastTextKeyedVectors:
-    vectors = FastTextKeyedVectors(size, min_n, max_n, bucket)
-    vectors.vectors_vocab_lockf = np.ones(1, dtype=np.float32)
-    vectors.vectors_ngrams_lockf = np.ones(1, dtype=np.float32)
-    return vectors
 
 
 def load_facebook_model(

@@ -645,7 +645,7 @@ class Word2Vec(Model, GensimWord2Vec):
     def _reader(self, texts: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         if corpus_file is not None:
             return FileReader(corpus_file, self.wv.index_to_key, passes)
-        return IterableReader(texts, self.wv.key_to_index, self.batch_words, keep=passes > 1 and is_fixed(texts))
+        return IterableReader(texts, self.wv.key_to_index, self.batch_words, passes=passes)
 
     def _few_touched_rows(self, texts: Any, epochs: int) -> Touched | None:
         """The rows that a call will train, if it is too short to be worth fitting affect afresh."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Set
 from functools import cache
-from itertools import compress
 
 from gensim.parsing.preprocessing import STOPWORDS
 
@@ -17,8 +16,7 @@ class Dictionary:
 
     def __init__(self) -> None:
         self._wordnet = shipped_wordnet()
-        is_name = (self._wordnet.arrays["name_percents"] == 100).tolist()
-        names = frozenset(compress(self._wordnet.words, is_name))
+        names = self._wordnet.names()
         self.common_words = frozenset(self._wordnet.words) - names | STOPWORDS
         self.names = names | (listed_names() - self.common_words)
         self.edits = EditIndex(filter(str.isalpha, self.common_words))

@@ -84,13 +84,8 @@ def _signs(ratings: Floats, valences: Floats) -> Floats:
 def _with_relatives(lexicon: Lexicon, listed_words: list[Hashable]) -> tuple[list[Hashable], Floats, Floats]:
     """More English words, with their own ratings and the mean of their relatives' within two links."""
     wordnet = shipped_wordnet()
-    has_name_use = (wordnet.arrays["name_percents"] == 100).tolist()
-    excluded = group_terms() | STOPWORDS
-    lemmas = [
-        word
-        for word, is_name in zip(wordnet.words, has_name_use, strict=True)
-        if not (is_name or "_" in word or word in excluded)
-    ]
+    excluded = wordnet.names() | group_terms() | STOPWORDS
+    lemmas = [word for word in wordnet.words if not ("_" in word or word in excluded)]
     links = wordnet_links(wordnet, lemmas)
     step: Any = mean_weights(sum(weight * links[kind].maximum(0) for kind, weight in RELATIVES.items()))
     ratings = lexicon.ratings_for(lemmas)
