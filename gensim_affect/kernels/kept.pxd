@@ -3,6 +3,8 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 cdef struct Token:
     uint64_t random
+    float *row  # its input vector, which the kernel finds as the token nears a window
+    float lock
     int32_t word
     int32_t text
     int32_t first, end  # its window is first <= i < end, itself included

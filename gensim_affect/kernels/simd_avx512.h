@@ -12,12 +12,15 @@
 #define sum_lanes _mm512_reduce_add_ps
 #define in_register(value) __asm__("" : "+v"(value))
 
+/* A masked store is slow to read back, and the default size, 100, leaves a tail of four. */
 INLINE vec NAMED(load)(const float *from, int count) {
+    if (count == 4) return _mm512_insertf32x4(splat(0.0f), _mm_loadu_ps(from), 0);
     return count == LANES ? OP(loadu)(from) : OP(maskz_loadu)((1 << count) - 1, from);
 }
 
 INLINE void NAMED(store)(float *to, vec value, int count) {
     if (count == LANES) OP(storeu)(to, value);
+    else if (count == 4) _mm_storeu_ps(to, _mm512_castps512_ps128(value));
     else OP(mask_storeu)(to, (1 << count) - 1, value);
 }
 

@@ -215,22 +215,58 @@ static TARGET void NAMED(mix_pair)(float *a, float *b, const float shares[4], pt
     })
 }
 
+/* The next two walk a row in strips of up to STRIP_CHUNKS vectors, which stay in registers. The number of rows
+ * changes at every step, so each loop over them costs a mispredicted branch, and one loop a strip is few. */
+#define STRIP_CHUNKS 7
+
+/* Calls `function` on each strip, with its start, its last vector's lanes, and its vectors as a constant. */
+#define EACH_STRIP(size, function, ...) \
+    for (ptrdiff_t at = 0; at < (size); at += STRIP_CHUNKS * LANES) { \
+        const ptrdiff_t floats = (size) - at < STRIP_CHUNKS * LANES ? (size) - at : STRIP_CHUNKS * LANES; \
+        const int last = (int)((floats - 1) & (LANES - 1)) + 1; \
+        switch ((floats - 1) / LANES) { \
+            case 0: function(__VA_ARGS__, at, last, 1); break; \
+            case 1: function(__VA_ARGS__, at, last, 2); break; \
+            case 2: function(__VA_ARGS__, at, last, 3); break; \
+            case 3: function(__VA_ARGS__, at, last, 4); break; \
+            case 4: function(__VA_ARGS__, at, last, 5); break; \
+            case 5: function(__VA_ARGS__, at, last, 6); break; \
+            default: function(__VA_ARGS__, at, last, STRIP_CHUNKS); \
+        } \
+    }
+#define LANES_OF(k) ((k) + 1 < CHUNKS ? LANES : last)
+
+INLINE void NAMED(sum_strip)(float *sum, float **rows, ptrdiff_t row_count, float scale, ptrdiff_t at, int last,
+                             const int CHUNKS) {
+    vec totals[STRIP_CHUNKS];
+    UNROLL for (int k = 0; k < CHUNKS; k++) totals[k] = splat(0.0f);
+    for (ptrdiff_t i = 0; i < row_count; i++) {
+        const float *row = rows[i] + at;
+        UNROLL for (int k = 0; k < CHUNKS; k++) totals[k] = OP(add)(totals[k], load(row + k * LANES, LANES_OF(k)));
+    }
+    UNROLL for (int k = 0; k < CHUNKS; k++) store(sum + at + k * LANES, OP(mul)(totals[k], splat(scale)), LANES_OF(k));
+}
+
+INLINE void NAMED(add_to_strip)(float **rows, const float *scales, ptrdiff_t row_count, const float *addend,
+                                ptrdiff_t at, int last, const int CHUNKS) {
+    vec addends[STRIP_CHUNKS];
+    UNROLL for (int k = 0; k < CHUNKS; k++) addends[k] = load(addend + at + k * LANES, LANES_OF(k));
+    for (ptrdiff_t i = 0; i < row_count; i++) {
+        float *row = rows[i] + at;
+        const vec scale = splat(scales[i]);
+        UNROLL for (int k = 0; k < CHUNKS; k++)
+            store(row + k * LANES, mul_add(scale, addends[k], load(row + k * LANES, LANES_OF(k))), LANES_OF(k));
+    }
+}
+
 static TARGET void NAMED(sum_rows)(float *sum, float **rows, ptrdiff_t row_count, float scale,
                                    ptrdiff_t size) {
-    EACH_CHUNK(size, {
-        vec total = splat(0.0f);
-        for (ptrdiff_t i = 0; i < row_count; i++) total = OP(add)(total, load(rows[i] + at, count));
-        store(sum + at, OP(mul)(total, splat(scale)), count);
-    })
+    EACH_STRIP(size, NAMED(sum_strip), sum, rows, row_count, scale)
 }
 
 static TARGET void NAMED(add_to_rows)(float **rows, const float *scales, ptrdiff_t row_count,
                                       const float *addend, ptrdiff_t size) {
-    for (ptrdiff_t i = 0; i < row_count; i++) {
-        float *row = rows[i];
-        vec scale = splat(scales[i]);
-        EACH_CHUNK(size, store(row + at, mul_add(scale, load(addend + at, count), load(row + at, count)), count))
-    }
+    EACH_STRIP(size, NAMED(add_to_strip), rows, scales, row_count, addend)
 }
 
 /* Adds a copy's change since `seen` to the shared row, and brings the copy up to date. */
@@ -280,6 +316,9 @@ static const Primitives NAMED(primitives) = {
 #undef load
 #undef store
 #undef EACH_CHUNK
+#undef EACH_STRIP
+#undef LANES_OF
+#undef STRIP_CHUNKS
 #undef WITH_OUTPUTS
 #undef NAMED
 #undef LABEL

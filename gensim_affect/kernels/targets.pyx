@@ -5,6 +5,9 @@ import numpy as np
 from .simd cimport BLOCK_OUTPUTS
 from .splitmix cimport below, next_random
 
+cdef enum:
+    TABLE_COLUMNS = 5
+
 
 cdef class Targets:
     """A source of rows. A positive weight draws a row and its inputs together, a negative one parts them."""
@@ -64,16 +67,20 @@ cdef class NegativeSampling(Targets):
         cdef uint64_t bits
         cdef const uint32_t *entry
         cdef const uint32_t *group
-        cdef uint32_t noise
+        cdef uint32_t noise, groups = <uint32_t>self.table.shape[0]
+        # In locals, or they would be read again after each row is written.
+        cdef const uint32_t *table = &self.table[0, 0]
+        cdef float *first_row = self.row(0)
+        cdef size_t size = self.vectors.shape[1]
         rows[0] = self.row(word)
         weights[0] = 1
         for _draw in range(1, self.most):
             bits = next_random(&random)
-            entry = &self.table[below(bits, <uint32_t>self.table.shape[0]), 0]
+            entry = table + TABLE_COLUMNS * <size_t>below(bits, groups)
             # Arithmetic, because a branch here would be mispredicted half the time.
             group = entry + 1 + 2 * (<uint32_t>bits >= entry[0])
             noise = group[0] + below(bits * 0x9E3779B97F4A7C15ULL, group[1])  # the product stirs in the low bits
-            rows[count] = self.row(noise)
+            rows[count] = first_row + noise * size
             weights[count] = -1
             count += noise != <uint32_t>word
         return count

@@ -7,7 +7,6 @@ import numpy as np
 cimport cython
 from cpython cimport array
 from libc.stdint cimport int32_t, int64_t, uint64_t
-from libc.string cimport memset
 
 from .replicas cimport Replica, Replicas
 from .kept cimport Sampler, Token
@@ -173,7 +172,7 @@ cdef class WindowKernel:
                 if ring is not None:
                     slide(ring, kept, at - reach, at + reach + 1, count)
                 while ring is None and reach and fetched < min(at + reach + INPUT_LOOKAHEAD, count):
-                    self.prefetch_word(kept[fetched].word, replica)
+                    self.fetch(&kept[fetched], replica)
                     fetched += 1
                 if kept[at].text != text and tags is not None:
                     context.tags = tag_spans[kept[at].text, 1] - tag_spans[kept[at].text, 0]
@@ -185,8 +184,6 @@ cdef class WindowKernel:
                 else:
                     gather_from_ring(&context, ring, kept, at)
                 if replica is not None:
-                    for slot in range(context.tags, context.count):
-                        context.rows[slot] = replica.redirect(context.rows[slot])
                     replica.note_uses(context.rows + context.tags, context.count - context.tags)
                 if self.layout == APART and ring is not None:
                     step_from_ring(plan, &context, ring, at, alphas[text])
@@ -264,16 +261,19 @@ cdef class WindowKernel:
             self.output_replicas.note_partner(context.rows[0] if self.layout == APART else context.hidden)
             self.input_replicas.note_partner(plan.rows[context.count % plan.ends[1]])  # any of the first step's
 
-    cdef inline void prefetch_word(self, Py_ssize_t word, Replica replica) noexcept nogil:
-        cdef const float *row = self.words.row(min(word, self.words.count - 1))
-        cdef Py_ssize_t at
+    cdef inline void fetch(self, Token *token, Replica replica) noexcept nogil:
+        """Find the token's row once for all its windows, and bring it into the cache. An n-gram's is never used."""
+        cdef Py_ssize_t at, last = self.words.size - 1, word = min(token.word, self.words.count - 1)
+        cdef float *row = self.words.row(word)
         if replica is not None:
             row = replica.redirect(row)
-        for at in range(0, self.words.size + 15, 16):
+        token.row = row
+        token.lock = self.words.lock(word)
+        for at in range(0, last + 16, 16):
             if self.frozen:
-                prefetch_to_read(row + min(at, self.words.size - 1))
+                prefetch_to_read(row + min(at, last))
             else:
-                prefetch(row + min(at, self.words.size - 1))
+                prefetch(row + min(at, last))
 
     cdef inline void gather(self, Context *context, const Token *kept, Py_ssize_t at) noexcept nogil:
         """Put the window's words after the tags, and mark the parts."""
@@ -291,7 +291,9 @@ cdef class WindowKernel:
         context.count = tags + (at if self.layout == ORDERED else end - 1) - first
         context.weight = context.count
         for slot in range(context.count - tags):
-            put(context, tags + slot, self.words, kept[first + slot + (first + slot >= at)].word)
+            other = first + slot + (first + slot >= at)
+            context.rows[tags + slot] = kept[other].row
+            context.locks[tags + slot] = kept[other].lock
         if self.layout == ORDERED:
             near = max(tags, context.count - NEAR_WORDS)
             context.bounds[:6] = [near, context.count, tags, near, 0, tags]
@@ -321,7 +323,8 @@ cdef class WindowKernel:
                 context.hidden + part * size, context.rows + start, end - start, share if self.layout == MEAN else 1,
                 size,
             )
-        memset(context.error, 0, plan.size * sizeof(float))
+        # Zeros. They are written as they will be read, which memset's are not, so the reader need not wait for them.
+        plan.primitives.sum_rows(context.error, context.rows, 0, 0, plan.size)
         plan.learn_next(&hidden, &hidden, alpha)
         for part in range(self.parts):
             start = context.bounds[2 * part]
