@@ -74,7 +74,7 @@ def specialise(
         return result
     result = _with_table(result, vectors, np.array(vectors.vectors_ngrams, np.float32, order="C"))
     if retrofit:
-        SubwordRetrofit.apply(result, vectors.vectors, lexicon, retrofit.axes.shape[1], weight)
+        SubwordRetrofit.apply(result, vectors.vectors.__getitem__, lexicon, retrofit.axes.shape[1], weight)
     return _with_own_rows(result)
 
 
@@ -156,7 +156,7 @@ def _appended(vectors: KeyedVectors, lexicon: Lexicon) -> KeyedVectors:
         return rows
 
     result = _with_table(result, vectors, as_joined(vectors.vectors_ngrams))
-    SubwordRetrofit.apply(result, as_joined(vectors.vectors), lexicon, ratings.shape[1])
+    SubwordRetrofit.apply(result, as_joined(vectors.vectors).__getitem__, lexicon, ratings.shape[1])
     return _with_own_rows(result)
 
 

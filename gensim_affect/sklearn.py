@@ -54,14 +54,12 @@ class _TextTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         """
         texts = self._token_lists(X)
         options = self._options(words=sum(map(len, texts)))
-        # Texts often come sorted by label, and the model would learn their order.
-        shuffled = [texts[at] for at in np.random.default_rng(self.seed).permutation(len(texts))]
         model = self._model(options)
-        corpus = self._corpus(shuffled)
+        corpus = self._corpus(texts)
         model.build_vocab(corpus)
         if not len(model.wv):
             raise ValueError(f"no word of these {len(texts)} texts occurs min_count={options['min_count']} times")
-        model.train(corpus, total_examples=len(corpus), epochs=model.epochs)
+        model.train(corpus, total_examples=len(corpus), epochs=model.epochs, shuffle=True)  # texts often come sorted
         self.model_ = model
         return self
 

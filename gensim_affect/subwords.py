@@ -63,7 +63,9 @@ class Spellings:
     def own_rows_for(self, vectors: Floats) -> Floats:
         """The ``vectors_vocab`` that gives the vocabulary these vectors."""
         sums = self.kernel().sums()
-        np.subtract(vectors * (self.counts + 1), sums, out=sums)
+        for start in range(0, len(sums), FILLED_ROWS):
+            part = slice(start, start + FILLED_ROWS)
+            np.subtract(vectors[part] * (self.counts[part] + 1), sums[part], out=sums[part])
         return sums
 
     def by_word(self) -> list[NDArray[np.uint32]]:

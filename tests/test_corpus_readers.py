@@ -184,11 +184,12 @@ def test_any_binary_file_that_can_seek_is_a_corpus_whatever_ends_its_lines(kind,
         assert len(Doc2Vec(corpus_file=file, min_count=1, lexicon=None, epochs=1).dv) == 3
 
 
-@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 2)), max_size=30))
-def test_shuffling_keeps_each_text_with_its_tags(sizes):
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 2)), max_size=30), st.integers(0, 200))
+def test_shuffling_keeps_each_text_with_its_tags(sizes, held):
     documents = [TaggedDocument([row] * words, [row] * tags) for row, (words, tags) in enumerate(sizes)]
-    reader = shuffling.ShuffledReader(iterables.IterableReader(documents, {n: n for n in range(30)}, 20, list), seed=1)
-    with Workers(1) as workers, patch.object(shuffling, "BATCH_TOKENS", 16):
+    in_order = iterables.IterableReader(documents, {n: n for n in range(30)}, 20, list)
+    reader = shuffling.ShuffledReader(in_order, seed=1, batch_words=16, is_fixed=True)
+    with Workers(1) as workers, patch.object(shuffling, "HELD_TOKENS", held):
         given = list(reader.batches(workers))
     reader.close()
     found = [

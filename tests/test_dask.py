@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from toy_corpora import NEGATIVE, POSITIVE, SEEDS, reviews, tagged
 
 from gensim_affect import Doc2Vec, FastText, GloVe, TextRater, Word2Vec
-from gensim_affect.dask import corpus, dsgd, fit, infer_vectors, merging, rounds, shard
+from gensim_affect.dask import corpus, dsgd, fit, infer_vectors, merging, rounds, shard, shuffling
 from gensim_affect.dask.cluster import Cluster
 from gensim_affect.glove.counting import Budget
 
@@ -102,6 +102,26 @@ def test_documents_train_as_on_one_machine(client, files, write, options):
     assert model.losses[-1]["corpus"] < local.losses[0]["corpus"]  # a tiny model lags by up to an epoch
     is_blank = np.isnan(local.tag_scores.scores[:, 0])
     assert ((model.dv.vectors == local.dv.vectors).all(axis=1) == is_blank).all()
+
+
+@pytest.mark.parametrize("most_mixed", [2, 16])
+def test_documents_are_shuffled_and_keep_their_rows_and_locks(client, write, monkeypatch, most_mixed):
+    monkeypatch.setattr(shuffling, "MOST_MIXED_PARTS", most_mixed)
+    texts = [[] if row % 100 == 3 else text for row, text in enumerate(TEXTS[:800])]
+    model = Doc2Vec(dm=0, vector_size=12, epochs=2, lexicon=None)
+    model.build_vocab(corpus_file=(path := write("\n".join(map(" ".join, texts)).encode())))
+    model.dv.vectors_lockf = (np.arange(800) != 5).astype(np.float32)
+    before = model.dv.vectors.copy()
+    fit(model, path, client, shards=3)
+    assert np.flatnonzero((model.dv.vectors == before).all(axis=1)).tolist() == sorted([5, *range(3, 800, 100)])
+
+    cluster = Cluster(client, 4)
+    encoded = corpus.EncodedCorpus.read(cluster, corpus.parts_of(path, 4), model.wv.index_to_key, tag_lines=True)
+    mixed, origins = shuffling.shuffled(cluster, encoded, seed=1)
+    for part, first_line in zip(client.gather(mixed.parts), mixed.first_lines, strict=False):
+        rows = origins[first_line + part.lines]
+        assert 0.3 < np.mean(rows < 400) < 0.7
+        assert [model.wv.index_to_key[token] for token in part.tokens] == [word for row in rows for word in texts[row]]
 
 
 def test_a_rater_rates_a_dask_column(client):

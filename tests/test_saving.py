@@ -88,7 +88,9 @@ def test_checkpoints_of_format_3_open_whole_and_resume(kind, tmp_path):
     path = shutil.copy(Path(__file__).parent / f"saved/{kind.__name__.lower()}-format-3.model", tmp_path)
     texts = [["good", "fine", "film"], ["bad", "dull", "film"]] * 10
     corpus = tagged(texts) if kind is Doc2Vec else texts
-    whole = kind(corpus, vector_size=4, epochs=3, workers=1, compute_loss=True, lexicon={"good": 0.75, "bad": -0.5})
+    whole = kind(vector_size=4, epochs=3, workers=1, compute_loss=True, lexicon={"good": 0.75, "bad": -0.5})
+    whole.build_vocab(corpus)
+    whole.train(corpus, total_examples=20, epochs=3, **{"shuffle": False} if kind is Doc2Vec else {})  # as it began
     assert len(kind.load(path).losses) == 1
     assert kind.load(path).resume(corpus).wv.vectors == pytest.approx(whole.wv.vectors, abs=1e-3)
 

@@ -103,11 +103,11 @@ def test_fitting_solves_the_ridge_regression_and_can_be_undone():
     before = table.copy()
     buckets = rng.integers(0, 9, (6, 4))
     subwords = Subwords(Rows(table), range(0, 25, 4), buckets.ravel())
-    changes = np.zeros((6, 3), np.float32)
+    changes = np.zeros((6, 3), np.uint16)
     subwords.fit(targets, np.arange(6), changes, np.full(6, 0.5, np.float32), np.tile(np.arange(6), 99))
     A = (buckets[:, :, None] == np.arange(9)).sum(axis=1)
     expected = np.linalg.solve(A @ A.T / 4 + 0.5 * np.eye(6), targets[:6] - A @ before / 4)
-    np.testing.assert_allclose(subwords.sums(), A @ (before + A.T @ expected), atol=1e-3)
+    np.testing.assert_allclose(subwords.sums(), A @ (before + A.T @ expected), atol=0.05)  # a change has 8 bits
     subwords.add(changes, -1)
     np.testing.assert_allclose(table, before, atol=1e-4)
 

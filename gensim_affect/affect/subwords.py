@@ -1,12 +1,13 @@
 """Carries what affect did to fastText's words into its table of n-grams, so that it reaches words never seen."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from gensim.models.fasttext import FastTextKeyedVectors
+from numpy.typing import NDArray
 
 from ..lexicon import Lexicon
 from ..lexicon.counts import commonest_first
@@ -14,7 +15,7 @@ from ..lexicon.ratings import POLAR
 from ..subwords import Spellings
 from .moves import axis_values
 from .retrofit import unlocked_shares
-from .space import Floats, row_lengths
+from .space import Floats, Rows, chunks, row_lengths
 
 # Chosen on IMDB, with six kinds of misspelling, of which three are not fitted.
 MOST_WORDS = 100_000  # the commonest
@@ -37,15 +38,20 @@ class SubwordRetrofit:
     """Each of `words` added its row of `changes` to those of its n-grams, which would take more room to keep."""
 
     words: list[Hashable]
-    changes: Floats
+    changes: NDArray[np.uint16]  # bfloat16
     locks: Floats
     axes: Floats  # what was taken from the table's last coordinates, to make room for ratings
 
     @classmethod
     def apply(
-        cls, wv: FastTextKeyedVectors, plain: Floats, lexicon: Lexicon | None, axes: int = 0, weight: float = 1
+        cls,
+        wv: FastTextKeyedVectors,
+        plain_rows: Callable[[Rows], Floats],
+        lexicon: Lexicon | None,
+        axes: int = 0,
+        weight: float = 1,
     ) -> "SubwordRetrofit":
-        """Move a word's n-grams as its vector has moved from `plain`, and bring its misspellings near it.
+        """Move a word's n-grams as its vector has moved from its plain one, and bring its misspellings near it.
 
         The last `axes` coordinates hold ratings. Without a lexicon there is no affect, and nothing is misspelt.
         """
@@ -53,12 +59,13 @@ class SubwordRetrofit:
         words = [wv.index_to_key[row] for row in rows]
         width = wv.vector_size - axes
         targets = Spellings(wv, words).means()
-        targets -= plain[rows]
-        targets[:, width:] = 0
-        targets += wv.vectors[rows]
+        for part in chunks(len(rows)):
+            targets[part] -= plain_rows(rows[part])
+            targets[part, width:] = 0
+            targets[part] += wv.vectors[rows[part]]
         changed = []
         if lexicon is not None and axes:
-            changed = _most_changed(wv.vectors[rows], plain[rows], width)
+            changed = _most_changed(wv.vectors, plain_rows, rows, width)
             targets[changed] = wv.vectors[rows[changed]]
             unseen, their_targets = _unseen_entries(wv, lexicon, axes)
             changed += range(len(words), len(words) + min(len(unseen), MISSPELT_ENTRIES))
@@ -68,7 +75,7 @@ class SubwordRetrofit:
 
         locks = np.array(wv.vectors_ngrams_lockf, dtype=np.float32)
         taken = wv.vectors_ngrams[:, width:] * unlocked_shares(locks * min(weight, 1), wv.bucket)[:, None]
-        fitted = cls(list(meant), np.zeros((len(meant), wv.vector_size), dtype=np.float32), locks, taken)
+        fitted = cls(list(meant), np.zeros((len(meant), wv.vector_size), dtype=np.uint16), locks, taken)
         random = np.random.default_rng(0)
         # The commonest words' misspellings have the last say over the n-grams that they share with others.
         commonest = np.flatnonzero(penalties < MISSPELLING_PENALTY * (COMMONEST_WORDS / MISSPELT_WORDS) ** 0.5)
@@ -119,11 +126,18 @@ def misspellings(word: str) -> list[str]:
     return list(dict.fromkeys([*dropped, *swapped, *stretched]))
 
 
-def _most_changed(vectors: Floats, plain: Floats, width: int) -> list[int]:
-    """The rows that have moved far, or have a clear rating."""
-    changes = np.maximum(row_lengths((vectors - plain)[:, :width]), RATING_GAIN * row_lengths(vectors[:, width:]))
-    rows: list[int] = np.flatnonzero(changes > LEAST_CHANGE * row_lengths(plain - plain.mean(axis=0))).tolist()
-    return rows
+def _most_changed(vectors: Floats, plain_rows: Callable[[Rows], Floats], rows: Rows, width: int) -> list[int]:
+    """The places in `rows` of those that have moved far, or have a clear rating."""
+    centre = sum(plain_rows(rows[part]).sum(axis=0) for part in chunks(len(rows))) / len(rows)
+    is_changed = np.zeros(len(rows), dtype=bool)
+    for part in chunks(len(rows)):
+        finished = vectors[rows[part]]
+        plain = plain_rows(rows[part])
+        moves = row_lengths((finished - plain)[:, :width])
+        ratings = RATING_GAIN * row_lengths(finished[:, width:])
+        is_changed[part] = np.maximum(moves, ratings) > LEAST_CHANGE * row_lengths(plain - centre)
+    places: list[int] = np.flatnonzero(is_changed).tolist()
+    return places
 
 
 def _unseen_entries(wv: FastTextKeyedVectors, lexicon: Lexicon, axes: int) -> tuple[list[Hashable], Floats]:

@@ -30,6 +30,11 @@ class Reader(Protocol):
     def close(self) -> None: ...
 
 
+def batch_size(least: int, words: int) -> int:
+    """Handing over a batch takes time, so batches grow once a corpus of so many words is long enough to share out."""
+    return max(min(least, 100 * PIECE_TOKENS), min(words // 32, 20 * PIECE_TOKENS), 1)
+
+
 def piece_ends(text_ends: NDArray[np.integer]) -> NDArray[np.int32]:
     """Where pieces end, once empty texts are dropped and long ones are cut."""
     lengths = text_ends - starts_of(text_ends)

@@ -12,7 +12,7 @@ from gensim.utils import prune_vocab
 
 from ..kernels.tokens import WordTable, append_ids
 from ..threads import Workers
-from .batches import PIECE_TOKENS, Batch, piece_ends
+from .batches import PIECE_TOKENS, Batch, batch_size, piece_ends
 from .scratch import Scratch
 
 logger = logging.getLogger(__name__)
@@ -99,7 +99,7 @@ class IterableReader:
     ) -> None:
         self.texts = texts
         self.index = index
-        self.batch_words = min(batch_words, 100 * PIECE_TOKENS)
+        self.batch_words = batch_words
         self.tag_rows = tag_rows
         self.table = _table_for(texts, index)
         self.scratch = Scratch(wanted=passes > 1 and is_fixed(texts))
@@ -112,7 +112,7 @@ class IterableReader:
         ends = list[int]()
         tags = list[list[int]]()
         words = texts = 0
-        size = self.batch_words
+        size = batch_size(self.batch_words, words)
         for text in self.texts:
             if self.tag_rows:
                 tags.append(self.tag_rows(text.tags))
@@ -129,12 +129,8 @@ class IterableReader:
                 ids = array("i")
                 ends = []
                 tags = []
-                size = self._batch_size(words)
+                size = batch_size(self.batch_words, words)
         yield from self._cut(ids, ends, tags, words, texts)
-
-    def _batch_size(self, words_read: int) -> int:
-        """Handing over a batch takes time, so they grow once the corpus proves long enough to share out."""
-        return max(self.batch_words, min(words_read // 32, 20 * PIECE_TOKENS))
 
     def _cut(
         self, ids: "array[int]", text_ends: list[int], tags: list[list[int]], words: int, texts: int
@@ -147,10 +143,11 @@ class IterableReader:
         places = texts + owners + (cuts[:-1] - bounds[owners]) / (bounds[owners + 1] - bounds[owners])
         tag_rows = np.fromiter(chain.from_iterable(tags), dtype=np.int32)
         tag_bounds = np.cumsum([0, *map(len, tags)], dtype=np.int32)
+        size = batch_size(self.batch_words, words)
         first = 0
         while True:
             start = int(cuts[first])
-            last = int(cuts.searchsorted(start + self._batch_size(words) + PIECE_TOKENS, side="right")) - 1
+            last = int(cuts.searchsorted(start + size + PIECE_TOKENS, side="right")) - 1
             done = last == len(places)
             finished = texts + len(text_ends) if done else int(places[last])
             ends = (cuts[first + 1 : last + 1] - start).astype(np.int32)

@@ -151,13 +151,17 @@ class Encoded(NamedTuple):
 class EncodedCorpus:
     """The parts' token ids, which stay on the workers. Positions are counted in tokens from the corpus's start."""
 
-    def __init__(self, cluster: Cluster, parts: Sequence[Part], vocabulary: Sequence[Any], tag_lines: bool) -> None:
-        self.parts = on_each(cluster, parts, encode, cluster.send(Parcel(vocabulary)), tag_lines)
+    def __init__(self, cluster: Cluster, parts: list[Future]) -> None:
+        self.parts = parts
         words, texts = zip(*cluster.client.gather([cluster.run(_sizes_of, part) for part in self.parts]), strict=True)
         self.starts = list(accumulate(words, initial=0))
         self.first_lines = list(accumulate(texts, initial=0))
         self.words = self.starts[-1]
         self.texts = self.first_lines[-1]
+
+    @classmethod
+    def read(cls, cluster: Cluster, parts: Sequence[Part], words: Sequence[Any], tag_lines: bool) -> "EncodedCorpus":
+        return cls(cluster, on_each(cluster, parts, encode, cluster.send(Parcel(words)), tag_lines))
 
 
 def encode(part: Part, vocabulary: Parcel, tag_lines: bool) -> Encoded:

@@ -16,6 +16,7 @@ from .corpus import EncodedCorpus, Part, count_words, parts_of
 from .documents import add_frequent_ngrams, add_tags, tag_scores
 from .dsgd import DSGD
 from .rounds import Rounds
+from .shuffling import shuffled
 
 Model = TypeVar("Model", bound=Word2Vec | GloVe)
 
@@ -70,11 +71,13 @@ def fit(
         run = TrainingRun(model.epochs, model.compute_loss)
     else:
         model.network()  # a mistake shows here, before the files are read
-        corpus = EncodedCorpus(cluster, parts, model.wv.index_to_key, tag_lines=isinstance(model, Doc2Vec))
+        corpus = EncodedCorpus.read(cluster, parts, model.wv.index_to_key, tag_lines=isinstance(model, Doc2Vec))
+        tags = None
         if isinstance(model, Doc2Vec):
             _prepare_documents(model, cluster, corpus)
+            corpus, tags = shuffled(cluster, corpus, model.seed)
         is_watched = bool(callbacks) or model.checkpoint is not None
-        backend = Rounds(cluster, corpus, len(model.wv), collects_each_epoch=is_watched)
+        backend = Rounds(cluster, corpus, len(model.wv), tags, collects_each_epoch=is_watched)
         run = TrainingRun(model.epochs, model.compute_loss, None, corpus.words)
     if model.run is not None and model.run.epochs_left:
         run = model.run

@@ -6,7 +6,9 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from ..affect.space import Floats
+import numpy as np
+
+from ..affect.space import Floats, Rows
 from ..progress import Progress
 from ..training.backend import Epoch
 from ..training.epoch import EpochStatistics
@@ -37,14 +39,18 @@ class Round(NamedTuple):
 class Rounds:
     """Shard k takes the k-th stretch of the corpus. Each worker keeps a copy of the model, and gets changed rows.
 
-    Documents' rows are never merged. They stay on their shards in a block for each round, until `collect`.
+    Documents' rows are never merged. They stay on their shards in a block for each round, until `collect`. `tags` has
+    the row of each of the corpus's lines.
     """
 
     reads_files = True
 
-    def __init__(self, cluster: Cluster, corpus: EncodedCorpus, words: int, collects_each_epoch: bool) -> None:
+    def __init__(
+        self, cluster: Cluster, corpus: EncodedCorpus, words: int, tags: Rows | None, collects_each_epoch: bool
+    ) -> None:
         self.cluster = cluster
         self.corpus = corpus
+        self.tags = np.empty(0, np.intp) if tags is None else tags
         self.collects_each_epoch = collects_each_epoch
         self.merging_shares = min(len(cluster.threads), cluster.shards)
         tokens = max(ROUND_TOKENS_PER_WORD * words, FEWEST_ROUND_TOKENS)
@@ -63,7 +69,7 @@ class Rounds:
         """Bring the documents' rows back to the model."""
         while self.blocks and self.documents is not None:
             _, (block, rows) = self.blocks.popitem()
-            self.documents[rows] = block.result()
+            self.documents[self.tags[rows]] = block.result()
 
     def train_epoch(self, epoch: Epoch, progress: Progress) -> EpochStatistics:
         """Train the network's matrices in place."""
@@ -77,8 +83,10 @@ class Rounds:
         # Shards cannot build on each other's steps within a round, and longer steps make up for that.
         gain = 1 + min(RATE_GAIN * math.log2(self.cluster.shards), LARGEST_RATE_GAIN)
         faster = replace(schedule, start_alpha=gain * schedule.start_alpha, end_alpha=gain * schedule.end_alpha)
-        # The matrices travel apart, since they change from round to round.
-        blueprint = self.cluster.send(replace(epoch, network=replace(epoch.network, matrices={}), schedule=faster))
+        network = replace(epoch.network, matrices={})  # they travel apart, since they change from round to round
+        if network.document_locks is not None and len(network.document_locks) > 1:
+            network.document_locks = network.document_locks.take(self.tags, mode="wrap")
+        blueprint = self.cluster.send(replace(epoch, network=network, schedule=faster))
         for first in range(0, len(rounds), ROUNDS_BETWEEN_COPIES):
             self.cluster.look()
             all_statistics, result, blocks = self._submit(
@@ -105,7 +113,7 @@ class Rounds:
                 found[shard, usual.block] = cluster.run(document_rows, stretch, *parts, on=cluster.home(shard))
         for (shard, block), future in found.items():
             rows = future.result()
-            self.blocks[shard, block] = cluster.send(documents[rows], on=cluster.home(shard)), rows
+            self.blocks[shard, block] = cluster.send(documents[self.tags[rows]], on=cluster.home(shard)), rows
 
     def _plan(self, is_new: bool) -> list[Round]:
         """A new model starts with short rounds, since it changes fastest then."""

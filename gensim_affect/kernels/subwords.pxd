@@ -14,6 +14,7 @@ cdef class Subwords:
     cdef Py_ssize_t longest
 
     cdef Py_ssize_t gather(self, Py_ssize_t word, float **rows, float *locks) noexcept nogil
+    cdef void prefetch_word(self, Py_ssize_t word) noexcept nogil
 
 
 cdef struct Entry:

@@ -3,7 +3,7 @@
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int8_t, uint8_t
+from libc.stdint cimport int8_t, uint8_t, uint16_t
 from libc.string cimport memcpy
 
 from .simd cimport chosen_primitives, prefetch
@@ -85,6 +85,11 @@ cdef class Subwords:
             locks[at] = self.table.lock(self.buckets[first + at])
         return count
 
+    cdef void prefetch_word(self, Py_ssize_t word) noexcept nogil:
+        cdef int64_t at
+        for at in range(self.starts[word], self.starts[word + 1]):
+            prefetch_row(self.table.row(self.buckets[at]), self.table.size)
+
     def sums(self, Rows own=None):
         """The sum of each word's rows, after its `own` row if that is given. It rounds as gensim's loop does."""
         if own is not None and (own.count != self.words or own.size != self.table.size):
@@ -102,29 +107,29 @@ cdef class Subwords:
                 chosen_primitives().sum_rows(&sums[word, 0], <float **>&rows[0], count, 1, self.table.size)
         return result
 
-    def add(self, const float[:, ::1] changes not None, float scale):
-        """Add `scale` times each word's change to all its rows, as far as they are unlocked."""
+    def add(self, const uint16_t[:, ::1] changes not None, float scale):
+        """Add `scale` times each word's change, as `fit` left it, to all its rows, as far as they are unlocked."""
         self.check(changes)
         cdef size_t[::1] rows = np.zeros(self.longest + 1, dtype=np.uintp)
         cdef float[::1] locks = np.zeros(self.longest + 1, dtype=np.float32)
+        cdef float[::1] step = np.zeros(self.table.size, dtype=np.float32)
         cdef Py_ssize_t word, at, count
         with nogil:
             for word in range(self.words):
                 count = self.gather(word, <float **>&rows[0], &locks[0])
-                for at in range(count):
-                    locks[at] *= scale
-                chosen_primitives().add_to_rows(
-                    <float **>&rows[0], &locks[0], count, &changes[word, 0], self.table.size
-                )
+                for at in range(self.table.size):
+                    step[at] = scale * from_bfloat16(changes[word, at])
+                chosen_primitives().add_to_rows(<float **>&rows[0], &locks[0], count, &step[0], self.table.size)
 
     def fit(
         self, const float[:, ::1] targets not None, const int64_t[::1] target_rows not None,
-        float[:, ::1] changes not None, const float[::1] penalties not None, const int64_t[::1] order not None,
+        uint16_t[:, ::1] changes not None, const float[::1] penalties not None, const int64_t[::1] order not None,
     ):
         """Move the table so that the mean of word i's rows nears targets[target_rows[i]], for each i of `order`.
 
         It is ridge regression on the table's change, by dual coordinate ascent (Shalev-Shwartz & Zhang 2013). What is
-        added to each word's rows is added to its row of `changes` too, so `add` can undo it.
+        added to each word's rows is added to its row of `changes` too, so `add` can undo it. Those are
+        bfloat16, which halves their memory; each step is rounded so that they lose nothing.
         """
         self.check(changes)
         if not target_rows.shape[0] == penalties.shape[0] == self.words or targets.shape[1] != self.table.size:
@@ -135,11 +140,12 @@ cdef class Subwords:
         cdef float[::1] locks = np.zeros(self.longest + 1, dtype=np.float32)
         cdef float[::1] step = np.zeros(self.table.size, dtype=np.float32)
         cdef Py_ssize_t turn, word, at, other, count, size = self.table.size
-        cdef float reach, penalty
+        cdef float reach, penalty, before, after
         cdef const float *target
         with nogil:
             for turn in range(order.shape[0]):
                 word = order[turn]
+                self.prefetch_word(order[min(turn + 1, order.shape[0] - 1)])
                 count = self.gather(word, <float **>&rows[0], &locks[0])
                 if not count:
                     continue
@@ -153,13 +159,35 @@ cdef class Subwords:
                 target = &targets[target_rows[word], 0]
                 chosen_primitives().sum_rows(&step[0], <float **>&rows[0], count, 1.0 / count, size)
                 for at in range(size):
-                    step[at] = (target[at] - step[at] - penalty * changes[word, at]) / (reach + penalty)
-                    changes[word, at] += step[at]
+                    before = from_bfloat16(changes[word, at])
+                    after = before + (target[at] - step[at] - penalty * before) / (reach + penalty)
+                    changes[word, at] = to_bfloat16(after)
+                    step[at] = from_bfloat16(changes[word, at]) - before
                 chosen_primitives().add_to_rows(<float **>&rows[0], &locks[0], count, &step[0], size)
 
-    def check(self, const float[:, ::1] changes not None):
+    def check(self, const uint16_t[:, ::1] changes not None):
         if not self.table.writable or changes.shape[0] != self.words or changes.shape[1] != self.table.size:
             raise ValueError("the table must be writable, and each word needs a change as wide as it")
+
+
+cdef inline void prefetch_row(const float *row, Py_ssize_t size) noexcept nogil:
+    cdef Py_ssize_t at
+    for at in range(0, size + 15, 16):
+        prefetch(row + min(at, size - 1))
+
+
+cdef inline uint16_t to_bfloat16(float value) noexcept nogil:
+    """The high half of the float's bits, rounded."""
+    cdef uint32_t bits = 0
+    memcpy(&bits, &value, sizeof(float))
+    return <uint16_t>((bits + 0x8000U) >> 16)
+
+
+cdef inline float from_bfloat16(uint16_t half) noexcept nogil:
+    cdef uint32_t bits = <uint32_t>half << 16
+    cdef float value = 0
+    memcpy(&value, &bits, sizeof(float))
+    return value
 
 
 cdef bint is_within(rows, Py_ssize_t count) except -1:
@@ -200,10 +228,8 @@ cdef class Ring:
         return 1 + self.subwords.gather(word, self.rows + 1, self.locks + 1)
 
     cdef void prefetch_word(self, int32_t word) noexcept nogil:
-        cdef Py_ssize_t row, at
-        for row in range(self.gather(word)):
-            for at in range(0, self.own.size + 15, 16):
-                prefetch(self.rows[row] + min(at, self.own.size - 1))
+        prefetch_row(self.own.row(word), self.own.size)
+        self.subwords.prefetch_word(word)
 
     cdef void enter(self, int32_t word) noexcept nogil:
         cdef Entry *entry = self.entry(self.end)

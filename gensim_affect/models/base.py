@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from threading import Lock
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -26,11 +26,11 @@ from ..progress import Progress
 from ..state import from_builtins, reduce_by_public_name, to_builtins
 from ..training.network import Architecture
 from ..training.run import TrainingRun
-from ..vector_files import load_word2vec
 from . import saving
 from .checks import check_no_nan, checked_matrix
-from .fine_tuning import Pretrained, pretrained_locks
+from .fine_tuning import Pretrained, intersect, pretrained_locks
 from .rows import RowOrder, grown_locks, moved_rows
+from .short_calls import Touched
 from .transaction import Transaction
 
 if TYPE_CHECKING:
@@ -40,13 +40,6 @@ Callbacks = Sequence[CallbackAny2Vec]
 AnyModel = TypeVar("AnyModel", bound="Model")
 
 ALIGNING = Lock()  # several threads may infer at once, and only one may move the rows
-
-
-class Touched(NamedTuple):
-    """All that a short call of ``train`` will do to the word vectors."""
-
-    rows: Rows
-    words: int  # over all its epochs
 
 
 class Model:
@@ -193,16 +186,8 @@ class Model:
         --------
         >>> model.intersect_word2vec_format("GoogleNews.bin.gz", lockf=1, binary=True)
         """
-        given = load_word2vec(fname, binary)
-        if given.vector_size != self.wv.vector_size:
-            raise ValueError(f"{fname} has vectors of size {given.vector_size}, and the model of {self.wv.vector_size}")
         self._align_rows()
-        words = [word for word in self.wv.index_to_key if word in given.key_to_index]
-        rows = [self.wv.key_to_index[word] for word in words]
-        self.wv.vectors[rows] = given.vectors[[given.key_to_index[word] for word in words]]
-        self.wv.vectors_lockf = np.resize(self.wv.vectors_lockf, len(self.wv))
-        self.wv.vectors_lockf[rows] = lockf
-        self.wv.norms = None
+        intersect(self.wv, fname, lockf, binary)
 
     def train_on(self, backend: AbstractContextManager[Any], run: TrainingRun, callbacks: Callbacks = ()) -> None:
         """Train the epochs that a run has left on another back end, as ``gensim_affect.dask.fit`` does.

@@ -29,13 +29,14 @@ from ..sentiment.tags import BatchScorer, ScoringReader, TagScores
 from ..threads import Workers, worker_count
 from ..training.inference import Inference, text_batches
 from ..training.network import Architecture
-from .base import Callbacks, Touched
+from .base import Callbacks
 from .checks import WIDEST_LAYER, check_settings, checked_matrix
 from .fine_tuning import Pretrained, PretrainedLike, as_output_vectors
 from .inference import FrozenNetwork
+from .short_calls import Touched
 from .tags import TagCounts, known_rows, tag_lines
 from .transaction import Transaction
-from .vocabulary import copy_keys, count_words
+from .vocabulary import copy_keys, count_words, with_vectors
 from .word2vec import Word2Vec
 
 if TYPE_CHECKING:
@@ -206,6 +207,8 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
         queue_factor: int = 2,
         report_delay: float = 1.0,
         callbacks: Callbacks = (),
+        *,
+        shuffle: bool = True,
         **kwargs: Any,
     ) -> tuple[int, int]:
         """Train on a corpus. A call that fails before it has trained anything leaves the model as it was.
@@ -217,9 +220,11 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
             Give one of the two. Line n of a file trains tag n.
         total_examples, total_words, epochs, start_alpha, end_alpha, word_count, queue_factor, report_delay, callbacks
             As in :meth:`Word2Vec.train`.
+        shuffle : bool, default=True
+            Whether to train on the documents in a random order. In their own order, a corpus that is sorted by label or
+            topic gives worse vectors.
         **kwargs
-            ``compute_loss``, which by default is as the constructor was told, and ``shuffle``, as in
-            :meth:`Word2Vec.train`.
+            ``compute_loss``, which by default is as the constructor was told.
 
         Returns
         -------
@@ -232,7 +237,7 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
         """
         return super().train(
             corpus_iterable, corpus_file, total_examples, total_words, epochs, start_alpha, end_alpha, word_count,
-            queue_factor, report_delay, callbacks=callbacks, **kwargs,
+            queue_factor, report_delay, callbacks=callbacks, shuffle=shuffle, **kwargs,
         )  # fmt: skip
 
     def infer_vector(
@@ -442,10 +447,10 @@ class Doc2Vec(Word2Vec, GensimDoc2Vec):
                 "Save model.dv and model.wv, which are its own KeyedVectors"
             )
         self._align_rows()
-        model = copy.copy(self) if self.sg else self._with_plain_vectors()
-        model.dv = copy.copy(self.dv)
-        model.dv.vectors = self._plain_document_vectors()
-        model.dv.norms = None
+        model = copy.copy(self)
+        model.dv = with_vectors(self.dv, self._plain_document_vectors())
+        if not self.sg:
+            model.wv = with_vectors(self.wv, self._plain_vectors())
         return Word2Vec.to_gensim(model)
 
     def without_documents(self) -> "Doc2Vec":

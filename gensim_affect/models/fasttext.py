@@ -31,10 +31,11 @@ from ..training.backend import Backend
 from ..training.epoch import EpochStatistics
 from ..training.network import Architecture
 from ..training.run import TrainingRun
-from .base import Callbacks, Touched
+from .base import Callbacks
 from .checks import check_no_nan, check_settings, checked_matrix
 from .fine_tuning import Pretrained, PretrainedLike
 from .rows import grown_locks, moved_rows
+from .short_calls import Touched
 from .transaction import Transaction
 from .word2vec import Word2Vec
 
@@ -264,8 +265,8 @@ class FastText(Word2Vec, GensimFastText):
         wv = self.wv
         rows = is_kept & (spellings.composed() != wv.vectors).any(axis=1)
         if rows.any():
-            own = np.array(wv.vectors_vocab, dtype=np.float32, order="C")
-            own[rows] = spellings.own_rows_for(wv.vectors)[rows]
+            own = spellings.own_rows_for(wv.vectors)
+            np.copyto(own, wv.vectors_vocab, where=~rows[:, None])
             wv.vectors_vocab = own
         self._derive(spellings)
 
@@ -279,7 +280,7 @@ class FastText(Word2Vec, GensimFastText):
         wv = self.wv
         if self.derived is None or not len(self.derived) == len(wv.vectors) == len(wv):
             return
-        is_edited = ~np.isclose(signatures_of(wv.vectors), self.derived, EDIT_TOLERANCE, EDIT_TOLERANCE).all(axis=1)
+        is_edited = _differ(signatures_of(wv.vectors), self.derived)
         if is_edited.any():
             check_no_nan(wv)
             self._absorb(self._spellings(), is_edited)
@@ -289,7 +290,8 @@ class FastText(Word2Vec, GensimFastText):
         super()._start_from(start)
         spellings = self._spellings()
         if has_subwords(self.wv) and not has_subwords(start.vectors):
-            SubwordRetrofit.apply(self.wv, np.pad(plain, [(0, len(self.wv) - len(plain)), (0, 0)]), None)
+            plain = np.pad(plain, [(0, len(self.wv) - len(plain)), (0, 0)])
+            SubwordRetrofit.apply(self.wv, plain.__getitem__, None)
         self._absorb(spellings)
 
     def _input_locks(self) -> Floats:
@@ -351,7 +353,6 @@ class FastText(Word2Vec, GensimFastText):
 
     def _apply_affect(self, objective: Objective | None, lifted: Lifted | None = None) -> None:
         wv = self.wv
-        plain = wv.vectors.copy()
         locks = wv.vectors_lockf
         wv.vectors_lockf = np.resize(locks, len(wv)) * np.resize(wv.vectors_vocab_lockf, len(wv))
         try:
@@ -359,11 +360,10 @@ class FastText(Word2Vec, GensimFastText):
         finally:
             wv.vectors_lockf = locks
         if self.retrofit and has_subwords(wv):
-            spellings = self._spellings()
             self.subword_retrofit = SubwordRetrofit.apply(
-                wv, plain, self.lexicon, self.retrofit.axes.shape[1], self.affect_weight
+                wv, self._plain_rows, self.lexicon, self.retrofit.axes.shape[1], self.affect_weight
             )
-            self._absorb(spellings)
+            self._absorb(self._spellings())
         self._note_derived()
 
     def _undo_affect(self, transaction: Transaction, touched: Touched | None = None) -> None:
@@ -371,7 +371,7 @@ class FastText(Word2Vec, GensimFastText):
         checked_matrix(wv.vectors_vocab, "wv.vectors_vocab", (len(wv), self.vector_size))
         self._take_edits()
         spellings = self._spellings()
-        if self.derived is None or not np.allclose(spellings.composed(), wv.vectors, EDIT_TOLERANCE, EDIT_TOLERANCE):
+        if self.derived is None or _differ(signatures_of(spellings.composed()), signatures_of(wv.vectors)).any():
             self._derive(spellings)  # the user has edited one of the two matrices
         if not has_subwords(wv):
             wv.vectors = wv.vectors_vocab
@@ -403,6 +403,10 @@ class FastText(Word2Vec, GensimFastText):
         spellings = self._spellings()
         wv.buckets_word = spellings.by_word()
         self._absorb(spellings)  # which gives added words their rows
+
+
+def _differ(signatures: Floats, others: Floats) -> NDArray[np.bool_]:
+    return np.asarray(~np.isclose(signatures, others, EDIT_TOLERANCE, EDIT_TOLERANCE).all(axis=1))
 
 
 def load_facebook_model(

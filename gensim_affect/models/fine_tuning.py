@@ -14,7 +14,9 @@ from gensim.models import KeyedVectors
 from gensim.models.fasttext import FastTextKeyedVectors
 
 from ..affect.space import Floats, row_lengths
+from ..corpus.files import FilePath
 from ..lexicon.matching import Matcher
+from ..vector_files import load_word2vec
 from .checks import check_no_nan
 
 PretrainedLike: TypeAlias = KeyedVectors | str | os.PathLike[str]
@@ -93,3 +95,16 @@ def as_output_vectors(wv: KeyedVectors) -> Floats:
         is_given = ~is_given
     centred = (wv.vectors - wv.vectors.mean(axis=0, where=is_given)) * is_given
     return np.asarray(centred * (OUTPUT_LENGTH / (row_lengths(centred)[is_given[:, 0]].mean() + 1e-9)), np.float32)
+
+
+def intersect(wv: KeyedVectors, path: FilePath, lock: float, binary: bool) -> None:
+    """Give the words that a word2vec file has too their vectors from it, and this lock."""
+    given = load_word2vec(path, binary)
+    if given.vector_size != wv.vector_size:
+        raise ValueError(f"{path} has vectors of size {given.vector_size}, and the model of {wv.vector_size}")
+    words = [word for word in wv.index_to_key if word in given.key_to_index]
+    rows = [wv.key_to_index[word] for word in words]
+    wv.vectors[rows] = given.vectors[[given.key_to_index[word] for word in words]]
+    wv.vectors_lockf = np.resize(wv.vectors_lockf, len(wv))
+    wv.vectors_lockf[rows] = lock
+    wv.norms = None

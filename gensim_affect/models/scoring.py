@@ -1,4 +1,4 @@
-"""The log probability of texts under hierarchical softmax (Taddy 2015), by gensim's own kernels."""
+"""A trained network as a language model: the likeliest words in a context, and the probability of texts."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from gensim.matutils import argsort
 from gensim.models import KeyedVectors
 from gensim.models.word2vec_inner import score_sentence_cbow, score_sentence_sg
 
@@ -22,6 +23,14 @@ CODE = np.dtype(np.uint8)
 Texts = list[Sequence[Hashable]]
 
 
+def likeliest_words(hidden: Floats, outputs: Floats, words: list[Hashable], topn: int) -> list[tuple[Hashable, Any]]:
+    """By the softmax over the output vectors. They may be wider than `hidden`, which then has no document's part."""
+    chances = outputs[:, : len(hidden)] @ hidden
+    np.exp(chances - chances.max(), out=chances)
+    total = chances.sum()
+    return [(words[row], chances[row] / total) for row in argsort(chances, topn, reverse=True)]
+
+
 def log_probabilities(
     network: NetworkSpec,
     index: dict[Hashable, int],
@@ -30,7 +39,10 @@ def log_probabilities(
     batch_texts: int,
     workers: int,
 ) -> Floats:
-    """`plain_rows` gives the input vectors of some rows, so that no whole matrix is copied."""
+    """Under hierarchical softmax (Taddy 2015), by gensim's own kernels.
+
+    `plain_rows` gives the input vectors of some rows, so that no whole matrix is copied.
+    """
 
     def score(batch: Texts) -> list[float]:
         words = [word for word in set[Hashable]().union(*batch) if word in index]

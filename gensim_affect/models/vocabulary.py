@@ -29,6 +29,14 @@ def copy_keys(source: KeyedVectors, vector_size: int) -> KeyedVectors:
     return copied
 
 
+def with_vectors(source: KeyedVectors, vectors: NDArray[np.float32]) -> KeyedVectors:
+    """A shallow copy that has these vectors."""
+    copied = copy.copy(source)
+    copied.vectors = vectors
+    copied.norms = None
+    return copied
+
+
 def count_words(
     texts: Texts | None,
     corpus_file: CorpusFile | None,

@@ -9,7 +9,6 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 import numpy as np
-from gensim.matutils import argsort
 from gensim.models import Word2Vec as GensimWord2Vec
 from numpy.typing import NDArray
 
@@ -28,17 +27,14 @@ from ..training.backend import Backend, Epoch, Threads
 from ..training.epoch import EpochStatistics, Schedule
 from ..training.network import Architecture, NetworkSpec
 from ..training.run import TrainingRun
-from .base import Callbacks, Model, Touched
+from .base import Callbacks, Model
 from .checks import check_corpus, check_settings, checked_matrix, checked_per_word, corpus_and_file
 from .fine_tuning import Pretrained, PretrainedLike
 from .huffman import huffman_paths
 from .rows import moved_rows
-from .scoring import log_probabilities
+from .scoring import likeliest_words, log_probabilities
+from .short_calls import Touched, touched_by
 from .vocabulary import admit_added_words, copy_keys, count_words, cumulative_noise, fill_vocabulary
-
-# Between two fits of affect, words may train for this share of one epoch of the corpus that made the vocabulary.
-STALE_SHARE = 0.5
-FEWEST_WORDS = 2000  # a smaller vocabulary is fitted afresh in no time
 
 AnyWord2Vec = TypeVar("AnyWord2Vec", bound="Word2Vec")
 
@@ -230,8 +226,7 @@ class Word2Vec(Model, GensimWord2Vec):
         callbacks : list of CallbackAny2Vec, optional
             Called around training and around each epoch.
         shuffle : bool, default=False
-            Whether to train on the texts in a random order, as a corpus that is sorted by label or topic needs. The
-            corpus is then read only once, into a temporary file.
+            Whether to train on the texts in a random order, which suits a corpus that is sorted by label or topic.
         **kwargs
             They have no effect, as in gensim.
 
@@ -506,10 +501,7 @@ class Word2Vec(Model, GensimWord2Vec):
         if not rows:
             return None
         hidden = self._context_vector(self._plain_rows(np.array(rows)))
-        chances = self.syn1neg[:, : len(hidden)] @ hidden
-        np.exp(chances - chances.max(), out=chances)
-        total = chances.sum()
-        return [(self.wv.index_to_key[row], chances[row] / total) for row in argsort(chances, topn, reverse=True)]
+        return likeliest_words(hidden, self.syn1neg, self.wv.index_to_key, topn)
 
     def score(
         self,
@@ -649,17 +641,9 @@ class Word2Vec(Model, GensimWord2Vec):
 
     def _few_touched_rows(self, texts: Any, epochs: int) -> Touched | None:
         """The rows that a call will train, if it is too short to be worth fitting affect afresh."""
-        retrofit = self.retrofit
-        if not (retrofit and self.fitted_with == self.affect and len(retrofit.keys) == len(self.wv) > FEWEST_WORDS):
+        if not self.retrofit or self.fitted_with != self.affect or self.checkpoint is not None:
             return None
-        if self.checkpoint is not None or not is_fixed(texts):
-            return None
-        texts = [getattr(text, "words", text) for text in texts]
-        words = epochs * sum(map(len, texts))
-        if self.words_since_fit + words > STALE_SHARE * self.wv.expandos["count"].sum():
-            return None
-        rows = {self.wv.key_to_index.get(word) for word in {"\0"}.union(*texts)} - {None}
-        return Touched(np.array(sorted(rows), dtype=np.intp), words)
+        return touched_by(texts, epochs, self.wv, self.retrofit, self.words_since_fit)
 
     def _training_reader(self, texts: Any, corpus_file: CorpusFile | None, passes: int) -> Reader:
         return self._reader(texts, corpus_file, passes)
@@ -669,11 +653,13 @@ class Word2Vec(Model, GensimWord2Vec):
         self, texts: Any, corpus_file: CorpusFile | None, run: TrainingRun, callbacks: Callbacks, queue_factor: int = 2
     ) -> Iterator[Threads]:
         may_be_spent = texts is not None and not isinstance(texts, Sized)
-        # A callback may shuffle or refill even a list.
-        is_read_once = run.shuffle or (texts is not None and bool(callbacks))
-        reader = self._training_reader(texts, corpus_file, 1 if is_read_once else run.epochs_left)
+        may_be_edited = texts is not None and bool(callbacks)  # a callback may shuffle or refill even a list
+        reader = self._training_reader(texts, corpus_file, 1 if may_be_edited or run.shuffle else run.epochs_left)
         if run.shuffle:
-            reader = ShuffledReader(reader, self.seed)
+            is_read_once = texts is None or (is_fixed(texts) and not may_be_edited)
+            # An error in the next pass must not cost this epoch its callbacks or its checkpoint.
+            passes_ahead = 0 if callbacks or self.checkpoint else run.epochs_left - 1
+            reader = ShuffledReader(reader, self.seed, self.batch_words, is_read_once, passes_ahead)
         with closing(reader), Workers(self.workers, queue_factor) as workers:
             yield Threads(reader, workers, corpus_file is not None, may_be_spent, is_undisturbed=not callbacks)
 
@@ -725,13 +711,3 @@ class Word2Vec(Model, GensimWord2Vec):
         if self.layer1_size != self.vector_size:
             raise ValueError("predict_output_word does not apply with dm_concat")
         return np.asarray(vectors.mean(axis=0) if self.cbow_mean else vectors.sum(axis=0))
-
-    def _with_plain_vectors(self: AnyWord2Vec) -> AnyWord2Vec:
-        """A shallow copy whose word vectors fit the output layer."""
-        self._align_rows()
-        model = copy.copy(self)
-        model.wv = copy.copy(self.wv)
-        model.wv.vectors = self._plain_vectors()
-        model.wv.norms = None
-        model.retrofit = None
-        return model
