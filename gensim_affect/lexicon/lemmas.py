@@ -65,7 +65,7 @@ def _is_common_word(word: str, wordnet: WordNet) -> bool:
 
 def possible_inflections(lemmas: Set[str], wordnet: WordNet) -> set[str]:
     """Every word whose lemma may be one of these, among much that is no word. It saves most calls of `lemma_of`."""
-    forms = {form for form, found in wordnet.irregular.items() if any(lemma in lemmas for lemma, _ in found)}
+    forms = {form for form, lines in wordnet.irregular.items() if not lemmas.isdisjoint(lines.split())}
     for ending, stem_end in {rule[:2] for rule in RULES}:
         forms.update(lemma.removesuffix(stem_end) + ending for lemma in lemmas if lemma.endswith(stem_end))
     return forms
@@ -73,7 +73,7 @@ def possible_inflections(lemmas: Set[str], wordnet: WordNet) -> set[str]:
 
 def _readings(form: str, wordnet: WordNet) -> Iterator[tuple[str, int]]:
     """Each lemma and part of speech that the form may be an inflection of."""
-    irregular = wordnet.irregular.get(form, [])
+    irregular = wordnet.irregular_lemmas(form) if form in wordnet.irregular else []
     for lemma, part in irregular:
         if lemma != form:
             yield lemma, part

@@ -30,22 +30,32 @@ def wordnet_links(wordnet: WordNet, words: Sequence[Hashable]) -> Links:
     numbers = np.fromiter(map(wordnet.content_number, words), np.int32, len(words))
     known = np.flatnonzero(numbers >= 0)
     entry_of = matrix(known, numbers[known], 1, (len(words), entries))
-    senses, members, ranks = arrays["members"]
-    count = int(senses.max()) + 1
+    # A vocabulary has a small part of WordNet, so the rest is left out before any matrix is made.
+    has_entry = np.zeros(entries, dtype=bool)
+    has_entry[numbers[known]] = True
+    count = int(arrays["members"][0].max()) + 1
+    senses, members, ranks = arrays["members"][:, has_entry[arrays["members"][1]]]
+    has_sense = np.zeros(count, dtype=bool)
+    has_sense[senses] = True
     sense_of = entry_of @ matrix(members, senses, 1 / (1 + ranks), (entries, count))
 
+    def pairs(name: str, has_first: NDArray[np.bool_], has_second: NDArray[np.bool_]) -> NDArray[np.int32]:
+        table = arrays[name]
+        return np.asarray(table[:, has_first[table[0]] & has_second[table[1]]])
+
     def between_senses(name: str) -> Any:
-        first, second = arrays[name]
+        first, second = pairs(name, has_sense, has_sense)
         return sense_of @ matrix(first, second, 1, (count, count)) @ sense_of.T
 
     def between_words(name: str) -> Any:
-        first, second, rank = arrays[name]
+        first, second, rank = pairs(name, has_entry, has_entry)
         one_way = entry_of @ matrix(first, second, 1 / (1 + rank), (entries, entries)) @ entry_of.T
         return one_way + one_way.T
 
     def by_definition() -> Any:
-        defined, defining, signs = arrays["definitions"]
-        weights = signs.astype(np.float32) / np.sqrt(np.bincount(defined), dtype=np.float32)[defined]
+        lengths = np.bincount(arrays["definitions"][0])
+        defined, defining, signs = pairs("definitions", has_sense, has_entry)
+        weights = signs.astype(np.float32) / np.sqrt(lengths[defined], dtype=np.float32)
         return sense_of @ (matrix(defined, defining, weights, (count, entries)) @ entry_of.T)
 
     defined_by = _without_diagonal(by_definition())

@@ -40,12 +40,21 @@ class WordNet:
         return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @cached_property
-    def irregular(self) -> dict[str, list[tuple[str, int]]]:
-        """Each irregular form's lemmas, with their parts of speech. One that lists itself, as "seed" does, has none."""
-        lemmas: dict[str, list[tuple[str, int]]] = {}
-        for part, form, *found in map(str.split, self._lines("irregular")):
-            lemmas.setdefault(form, []).extend((lemma, int(part)) for lemma in found)
-        return lemmas
+    def irregular(self) -> dict[str, str]:
+        """Each irregular form's lines of the table.
+
+        They are parsed on use. So many small lists would start a full garbage collection, through the user's corpus.
+        """
+        lines: dict[str, str] = {}
+        for line in self._lines("irregular"):
+            form = line.split()[1]
+            lines[form] = f"{lines.get(form, '')}{line}\n"
+        return lines
+
+    def irregular_lemmas(self, form: str) -> list[tuple[str, int]]:
+        """With their parts of speech. A form that lists itself, as "seed" does, inflects no other word."""
+        lines = map(str.split, self.irregular.get(form, "").splitlines())
+        return [(lemma, int(part)) for part, _, *lemmas in lines for lemma in lemmas]
 
     def count(self, word: str, part: int) -> int:
         number = self.numbers.get(word)
