@@ -3,7 +3,8 @@
     python benchmarks/calls.py DATA [--calls word2vec train ...] [--most 20000]
 
 Both sides get lists of tokens and default arguments, unless a call's name says otherwise. Each run has a fresh process,
-in which the imports and the corpus are not timed. Memory is the whole process's peak.
+in which the imports and the corpus are not timed. Memory is the whole process's peak. A call that has no peer is only
+timed; glove.py has GloVe's.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from gensim.models.doc2vec import TaggedDocument
+from gensim.test.utils import datapath
 from measure import in_fresh_process, peak_megabytes
 
 OURS = "gensim_affect"
@@ -33,6 +35,7 @@ class Setting(NamedTuple):
     reviews: list[str]
     texts: list[list[str]]
     folder: Path
+    prefers_lists: bool  # gensim is sometimes faster from lists than from a file
 
     @property
     def is_ours(self) -> bool:
@@ -54,6 +57,8 @@ def construct(setting: Setting, kind: str, **options: Any) -> Job:
 
 
 def from_file(setting: Setting, kind: str, **options: Any) -> Job:
+    if setting.prefers_lists:
+        return construct(setting, kind, **options)
     options |= {"lexicon": None} if setting.is_ours else {}
     path = setting.file("corpus.txt", map(" ".join, setting.texts))
     return partial(getattr(setting.module, kind), corpus_file=path, **options)
@@ -81,6 +86,38 @@ def infer_ten_words(setting: Setting) -> Job:
     model.epochs = 10
     model.infer_vector(setting.texts[0])
     return lambda: [model.infer_vector(text[:10]) for text in setting.texts[:1000] * 3]
+
+
+def infer_reviews(setting: Setting) -> Job:
+    """The peer is a loop over gensim's ``infer_vector``."""
+    model = setting.model("Doc2Vec", epochs=1)
+    model.epochs = 10
+    texts = setting.texts[: len(setting.texts) // 10]
+    return partial(model.infer_vectors, texts) if setting.is_ours else lambda: list(map(model.infer_vector, texts))
+
+
+def analogies(setting: Setting) -> Job:
+    vectors = setting.model("Word2Vec", epochs=1).wv
+    if setting.is_ours:
+        return partial(import_module(f"{OURS}.evaluate").analogies, vectors)
+    return partial(vectors.evaluate_word_analogies, datapath("questions-words.txt"), restrict_vocab=30_000)
+
+
+def word_similarity(setting: Setting) -> Job:
+    vectors = setting.model("Word2Vec", epochs=1).wv
+    paths = [datapath("simlex999.txt"), datapath("wordsim353.tsv")]
+    if setting.is_ours:
+        return partial(import_module(f"{OURS}.evaluate").word_similarity, vectors, paths)
+    return lambda: list(map(vectors.evaluate_word_pairs, paths))
+
+
+def on_plain_vectors(setting: Setting, module: str, function: str) -> Job:
+    vectors = setting.model("Word2Vec", epochs=1, lexicon=None).wv
+    return partial(getattr(import_module(module), function), vectors, "auto")
+
+
+def fit_rater(setting: Setting) -> Job:
+    return partial(setting.module.TextRater().fit, setting.reviews)
 
 
 def predict_output_word(setting: Setting) -> Job:
@@ -128,24 +165,45 @@ CALLS: dict[str, tuple[Callable[[Setting], Job], tuple[int, ...]]] = {
     "file-dbow": (partial(from_file, kind="Doc2Vec", dm=0), (1000, 20_000)),
     "train": (train_on_twenty, (1000, 20_000)),
     "infer_vector": (infer_ten_words, (1000, 20_000)),
+    "infer_vectors": (infer_reviews, (1000, 20_000)),
     "predict_output_word": (predict_output_word, (1000, 20_000)),
     "score": (score, (1000, 20_000)),
+    "analogies": (analogies, (1000, 20_000)),
+    "word_similarity": (word_similarity, (1000, 20_000)),
     "rate": (rate_texts, (100, 3000)),
     "command-line": (command_line, (1000, 100_000)),
 }
+PEERLESS_CALLS = {
+    "glove": (partial(construct, kind="GloVe"), (1000, 20_000)),
+    "specialise": (partial(on_plain_vectors, module=OURS, function="specialise"), (1000, 20_000)),
+    "rate_words": (partial(on_plain_vectors, module=OURS, function="rate_words"), (1000, 20_000)),
+    "polarity_flips": (partial(on_plain_vectors, module=f"{OURS}.evaluate", function="polarity_flips"), (1000, 20_000)),
+    "fit": (fit_rater, (1000, 10_000)),
+}
+CALLS |= PEERLESS_CALLS
 
 
-def timed(name: str, module: str, count: int, folder: Path) -> tuple[float, float]:
+def timed(name: str, module: str, count: int, folder: Path, prefers_lists: bool = False) -> tuple[float, float]:
     reviews = []
     texts = []
     with (folder / "reviews").open("rb") as file:
         for review, tokens in (pickle.load(file) for _ in range(count)):
             texts.append(tokens.split())
-            reviews += [review] if name in ("rate", "command-line") else []
-    job = CALLS[name][0](Setting(import_module(module), reviews, texts, folder))
+            reviews += [review] if name in ("rate", "fit", "command-line") else []
+    job = CALLS[name][0](Setting(import_module(module), reviews, texts, folder, prefers_lists))
     started = perf_counter()
     job()
     return perf_counter() - started, peak_megabytes()
+
+
+def compared(name: str, count: int, folder: Path) -> str:
+    ours, our_memory = in_fresh_process(timed, name, OURS, count, folder)
+    if name in PEERLESS_CALLS:
+        return f"{ours:9.2f}"
+    peer, peer_memory = in_fresh_process(timed, name, "gensim.models", count, folder)
+    if name.startswith("file-"):
+        peer = min(peer, in_fresh_process(timed, name, "gensim.models", count, folder, True)[0])
+    return f"{ours:9.2f}{peer:9.2f}{peer / ours:7.2f}x{our_memory / peer_memory:7.2f}x"
 
 
 def main() -> None:
@@ -164,10 +222,7 @@ def main() -> None:
         print(f"{'call':20}{'reviews':>8}{'ours, s':>9}{'peer, s':>9}{'speed':>8}{'memory':>8}")
         for name in arguments.calls:
             for count in (count for count in CALLS[name][1] if arguments.least <= count <= arguments.most):
-                ours, our_memory = in_fresh_process(timed, name, OURS, count, Path(folder))
-                peer, peer_memory = in_fresh_process(timed, name, "gensim.models", count, Path(folder))
-                ratios = f"{peer / ours:7.2f}x{our_memory / peer_memory:7.2f}x"
-                print(f"{name:20}{count:8}{ours:9.2f}{peer:9.2f}{ratios}", flush=True)
+                print(f"{name:20}{count:8}{compared(name, count, Path(folder))}", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,16 +7,20 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from time import perf_counter, process_time, thread_time
+from time import perf_counter
 from typing import Any, NamedTuple
 
+import gensim.models
 import numpy as np
 from corpora import corpus_file, folders_parser
+from gensim.models import KeyedVectors
 from gensim.models.doc2vec import TaggedDocument
 from measure import in_fresh_process, peak_megabytes
 from threadpoolctl import threadpool_limits
+from word_scores import similarities
 
 from gensim_affect import Doc2Vec, Word2Vec
+from gensim_affect.threads import core_count
 
 MODELS = {"skip-gram": (Word2Vec, {"sg": 1}), "CBOW": (Word2Vec, {}), "DBOW": (Doc2Vec, {"dm": 0})}
 # At gensim's defaults a step has six output rows. These are its input rows, and its multiply-adds for each coordinate.
@@ -25,27 +29,24 @@ STEPS = {"skip-gram": (6, 3 * 6 * 6), "CBOW": (6, 3 * 6 + 2 * 6), "DBOW": (1, 3 
 
 class Timing(NamedTuple):
     seconds: float
-    calling_seconds: float  # of the calling thread's work, most of which feeds the workers while they train
-    working_seconds: float  # of the workers'
     training_seconds: float
     steps: int
     megabytes: float
-    words: int
+    wv: KeyedVectors
 
 
-def timed(name: str, corpus: Path, options: dict[str, Any]) -> Timing:
+def timed(name: str, corpus: Path, options: dict[str, Any], is_ours: bool = True) -> Timing:
     kind, own = MODELS[name]
-    start, own_start, all_start = perf_counter(), thread_time(), process_time()
-    model = kind(lexicon=None, **own | options)
-    model.build_vocab(corpus_file=corpus)
-    steps, _ = model.train(corpus_file=corpus, total_examples=model.corpus_count, epochs=model.epochs)
-    calling = thread_time() - own_start
-    seconds = perf_counter() - start, calling, process_time() - all_start - calling, model.total_train_time
-    return Timing(*seconds, steps, peak_megabytes(), len(model.wv))
+    start = perf_counter()
+    model = kind(lexicon=None, **own | options) if is_ours else getattr(gensim.models, kind.__name__)(**own | options)
+    model.build_vocab(corpus_file=str(corpus))
+    totals = {"total_examples": model.corpus_count, "total_words": model.corpus_total_words}
+    steps, _ = model.train(corpus_file=str(corpus), epochs=model.epochs, **totals) or (0, 0)
+    return Timing(perf_counter() - start, model.total_train_time, steps, peak_megabytes(), model.wv)
 
 
 def machine_limits() -> tuple[float, float]:
-    """With two threads: BLAS's multiply-adds a second, and bytes a second updated in arrays as large as a model's."""
+    """On every core: BLAS's multiply-adds a second, and bytes a second updated in arrays as large as a model's."""
 
     def multiply(_: int) -> float:
         square = np.ones((512, 512), np.float32)
@@ -56,28 +57,37 @@ def machine_limits() -> tuple[float, float]:
         return sum(np.add(values, 1, out=values).nbytes for _ in range(100))
 
     def rate(job: Any) -> float:
-        with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
+        with threadpool_limits(1), ThreadPoolExecutor(core_count()) as pool:
             start = perf_counter()
-            return sum(pool.map(job, range(2))) / (perf_counter() - start)
+            return sum(pool.map(job, range(core_count()))) / (perf_counter() - start)
 
     return max(rate(multiply) for _ in range(3)), max(rate(update) for _ in range(3))
 
 
 def threads(data: Path, work: Path) -> None:
-    corpus, (arithmetic, memory) = corpus_file("imdb", data, work), machine_limits()
-    print(f"limits: {2 * arithmetic / 1e9:.0f} GFLOP/s, {memory / 1e9:.0f} GB/s updated")
-    for name, (inputs, multiply_adds) in STEPS.items():
-        runs = [in_fresh_process(timed, name, corpus, {"workers": n, "epochs": 5}) for n in (2, 1, 2, 1, 2)]
-        print(f"{name}: seconds with two workers and one, by turns:", *(f"{run.seconds:.1f}" for run in runs))
-        one, two = min(runs[1::2]), min(runs[::2])
-        coordinates = 100 * two.steps / two.training_seconds
+    """With 1, 2, 4 and more workers, up to every core, and then gensim's with every core."""
+
+    def report(name: str, label: str, run: Timing) -> None:
+        quality = "" if name == "DBOW" else "  MEN {MEN:.3f}  SimLex {SimLex:.3f}".format(**similarities(run.wv, data))
         print(
-            f"{name}: two workers {one.seconds / two.seconds:.2f}x one; a lone worker is idle for "
-            f"{1 - one.working_seconds / one.seconds:.1%} and the caller busy for "
-            f"{one.calling_seconds / one.seconds:.1%}; "
-            f"{coordinates * multiply_adds / arithmetic:.0%} of the arithmetic limit, "
-            f"{coordinates * 4 * (6 + (inputs > 1)) / memory:.0%} of the memory limit",  # a window gains a row a step
+            f"{name:10}{label:12}{run.seconds:6.1f} s, of which training {run.training_seconds:.1f}{quality}",
             flush=True,
+        )
+
+    corpus = corpus_file("imdb", data, work)
+    arithmetic, memory = machine_limits()
+    cores = core_count()
+    print(f"limits on {cores} cores: {2 * arithmetic / 1e9:.0f} GFLOP/s, {memory / 1e9:.0f} GB/s updated")
+    for name, (inputs, multiply_adds) in STEPS.items():
+        for workers in sorted({cores, *(2**power for power in range(cores.bit_length()))}):
+            run = in_fresh_process(timed, name, corpus, {"workers": workers, "epochs": 5})
+            report(name, f"{workers} workers", run)
+        report(name, "gensim", in_fresh_process(timed, name, corpus, {"workers": cores, "epochs": 5}, False))
+        coordinates = 100 * run.steps / run.training_seconds
+        rows = 6 + (inputs > 1)  # a window gains a row a step
+        print(
+            f"{name}: {coordinates * multiply_adds / arithmetic:.0%} of the arithmetic limit, "
+            f"{coordinates * 4 * rows / memory:.0%} of the memory limit"
         )
 
 
@@ -102,7 +112,7 @@ def vocabulary(data: Path, work: Path) -> None:
     numbers = np.random.default_rng(0).permutation(np.arange(2_000_000).repeat(5)).reshape(-1, 100)
     np.savetxt(path := work / "two-million-words.txt", numbers, fmt="w%d")
     found = in_fresh_process(timed, "skip-gram", path, {"workers": 2, "epochs": 1})
-    print(f"{found.words:,} words: {found.seconds:.0f} s, {found.megabytes:.0f} MB")
+    print(f"{len(found.wv):,} words: {found.seconds:.0f} s, {found.megabytes:.0f} MB")
 
 
 def matrix(data: Path, work: Path) -> None:

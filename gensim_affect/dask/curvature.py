@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..affect.space import Floats, row_lengths, unit
+from ..kernels.simd import SQUARE_FLOOR
 from ..training.network import KEEP_ALWAYS, NetworkSpec, noise_frequencies
 from .merging import Curvature
 
@@ -13,7 +14,6 @@ SAMPLED_ROWS = 2048
 # The sigmoid's slope: summed over a word and its noise, and at one node of a Huffman path.
 NOISE_SLOPE = 0.6
 TREE_SLOPE = 0.2
-SQUARE_FLOOR = 0.1  # as in the kernel
 SHUFFLING_STEP = 617  # pairs each sampled word with others of all ranks
 
 

@@ -4,10 +4,12 @@ import os
 
 
 cdef extern from "simd_sets.h":
+    const float KERNEL_SQUARE_FLOOR "SQUARE_FLOOR"
     int supported_primitives(const Primitives **found)
 
 
 VARIABLE = "GENSIM_AFFECT_SIMD"
+SQUARE_FLOOR = KERNEL_SQUARE_FLOOR  # what a cosine score adds to each squared length
 
 cdef const Primitives *found[3]
 cdef int found_count = supported_primitives(found)
