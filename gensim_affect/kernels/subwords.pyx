@@ -139,8 +139,8 @@ cdef class Subwords:
         cdef size_t[::1] rows = np.zeros(self.longest + 1, dtype=np.uintp)
         cdef float[::1] locks = np.zeros(self.longest + 1, dtype=np.float32)
         cdef float[::1] step = np.zeros(self.table.size, dtype=np.float32)
-        cdef Py_ssize_t turn, word, at, other, count, size = self.table.size
-        cdef float reach, penalty, before, after
+        cdef Py_ssize_t turn, word, at, other, count, repeats, size = self.table.size
+        cdef float reach, penalty
         cdef const float *target
         with nogil:
             for turn in range(order.shape[0]):
@@ -150,24 +150,32 @@ cdef class Subwords:
                 if not count:
                     continue
                 # How far the mean moves for each unit of the step. "ooo" may come many times in one word.
-                reach = 0
+                repeats = 0
                 for at in range(count):
                     for other in range(max(at - 64, 0), at):
-                        reach += 2 * (rows[at] == rows[other])
-                reach = 1 + reach / count
+                        repeats += rows[at] == rows[other]
+                reach = 1 + 2.0 * repeats / count
                 penalty = penalties[word]
                 target = &targets[target_rows[word], 0]
                 chosen_primitives().sum_rows(&step[0], <float **>&rows[0], count, 1.0 / count, size)
-                for at in range(size):
-                    before = from_bfloat16(changes[word, at])
-                    after = before + (target[at] - step[at] - penalty * before) / (reach + penalty)
-                    changes[word, at] = to_bfloat16(after)
-                    step[at] = from_bfloat16(changes[word, at]) - before
+                ascend(&step[0], &changes[word, 0], target, penalty, 1 / (reach + penalty), size)
                 chosen_primitives().add_to_rows(<float **>&rows[0], &locks[0], count, &step[0], size)
 
     def check(self, const uint16_t[:, ::1] changes not None):
         if not self.table.writable or changes.shape[0] != self.words or changes.shape[1] != self.table.size:
             raise ValueError("the table must be writable, and each word needs a change as wide as it")
+
+
+cdef inline void ascend(
+    float *step, uint16_t *change, const float *target, float penalty, float rate, Py_ssize_t size
+) noexcept nogil:
+    """`step` comes as the mean of a word's rows, and leaves as what was added to its change."""
+    cdef Py_ssize_t at
+    cdef float before
+    for at in range(size):
+        before = from_bfloat16(change[at])
+        change[at] = to_bfloat16(before + rate * (target[at] - step[at] - penalty * before))
+        step[at] = from_bfloat16(change[at]) - before
 
 
 cdef inline void prefetch_row(const float *row, Py_ssize_t size) noexcept nogil:
