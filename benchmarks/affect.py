@@ -1,6 +1,6 @@
 """What the default objective does to word vectors.
 
-    python benchmarks/affect.py DATA WORK [--seeds 3] [--plot FILE]
+    python benchmarks/affect.py DATA WORK [--seeds 1] [--plot FILE]
 
 "propagate" acts once training has ended, so each model trains once and takes each lexicon in turn.
 The vectors of each run are kept in WORK. --plot needs matplotlib.
@@ -72,7 +72,7 @@ def runs(name: str, corpus: Path, seed: int, data: Path, work: Path) -> Iterator
 
 def main() -> None:
     parser = folders_parser(__doc__)
-    parser.add_argument("--seeds", type=int, default=3, help="for skip-gram; the other models run once")
+    parser.add_argument("--seeds", type=int, default=1, help="for skip-gram; the other models run once")
     parser.add_argument("--plot", type=Path, metavar="FILE")
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)

@@ -129,7 +129,7 @@ def matrix(data: Path, work: Path) -> None:
 
     words = Word2Vec(vector_size=1, min_count=1, sample=0, lexicon=None, workers=1, sorted_vocab=0)
     words.build_vocab_from_freq(dict.fromkeys(range(rows), 1))
-    words.vector_size = words.layer1_size = size
+    words.vector_size = words.wv.vector_size = words.layer1_size = size
     words.wv.vectors, words.syn1neg = (np.zeros((rows, size), np.float32) for _ in range(2))  # untouched pages are free
     words.wv.vectors[-2:] = 0.01
     words.train([[rows - 2, rows - 1]], total_examples=1, epochs=1)
