@@ -142,6 +142,7 @@ def test_the_command_line_tells_facebooks_bin_from_word2vecs(english, write, tmp
     monkeypatch.chdir(tmp_path)
     write("\n".join(map(" ".join, english)), "news.txt")
     train = "train news.txt -o plain.bin --model fasttext --bucket 99999 --vector-size 16 --epochs 2 --lexicon none"
+    train += " --workers 1"  # so that it repeats: vectors that have hardly trained leave one sign in doubt
     for command in (train, "specialise plain.bin -o affect.bin", "neighbours affect.bin goooood"):
         assert main(command.split()) == 0
     assert capsys.readouterr().out.count("goooood") == 10
