@@ -358,18 +358,16 @@ def test_labels_are_numbers_or_classes():
 
 def test_the_sample_is_bounded_seeded_and_takes_labelled_rows_first():
     examples = [(f"{number:04}", "yes" if number % 100 == 0 else None) for number in range(1000)]
-    sample = list(sample_examples(examples, 1, most_texts=50).values())
+    sample = sample_examples(examples, 1, most_texts=50)
     assert (len(sample), sum(label == "yes" for _, label in sample)) == (50, 10)
-    assert sample == sorted(sample) == list(sample_examples(examples, 1, most_characters=200).values())
-    assert sample != list(sample_examples(examples, 2, most_texts=50).values())
-    assert sample_examples(examples, 1) == dict(enumerate(examples))
+    assert sample == sorted(sample) == sample_examples(examples, 1, most_characters=200)
+    assert sample != sample_examples(examples, 2, most_texts=50)
+    assert sample_examples(examples, 1) == examples
 
 
 def test_the_sample_favours_neither_early_nor_short_texts():
     examples = [(text, None) for text in ("a", "b" * 9, "c", "d" * 9) for _ in range(250)]
-    drawn = Counter(
-        text[0] for seed in range(40) for text, _ in sample_examples(examples, seed, most_characters=500).values()
-    )
+    drawn = Counter(text[0] for seed in range(40) for text, _ in sample_examples(examples, seed, most_characters=500))
     assert list(drawn.values()) == pytest.approx([1000] * 4, rel=0.1)
 
 

@@ -102,7 +102,7 @@ def _description(table: Table, texts_at: int) -> str:
 
 
 def _fit(rater: "TextRater", table: Table, texts_at: int, labels_at: int | None, arguments: Namespace) -> None:
-    sample = sample_examples(_examples(table, texts_at, labels_at), _seed(arguments)).values()
+    sample = sample_examples(_examples(table, texts_at, labels_at), _seed(arguments))
     texts = [text for text, _ in sample]
     labels = None
     if labels_at is not None:
@@ -115,8 +115,9 @@ def _numbered_sample(table: Table, texts_at: int, seed: int) -> Any:
     """A Series of as many texts as may be fitted, by their rows, which count from 1 below the header."""
     import pandas as pd
 
-    sample = sample_examples(((text_at(row, texts_at) or "", None) for row in table.rows()), seed)
-    return pd.Series({position + 1: text for position, (text, _) in sample.items() if text}, dtype=object)
+    texts = enumerate((text_at(row, texts_at) for row in table.rows()), start=1)
+    sample = sample_examples(((text, str(row)) for row, text in texts if text is not None), seed)
+    return pd.Series([text for text, _ in sample], [row for _, row in sample], dtype=object)
 
 
 def _examples(table: Table, texts_at: int, labels_at: int | None) -> Iterator[Example]:

@@ -12,8 +12,8 @@ Example = tuple[str, str | None]  # a text, and its label if it has one
 
 def sample_examples(
     examples: Iterable[Example], seed: int, most_texts: int = MOST_TEXTS, most_characters: int = MOST_CHARACTERS
-) -> dict[int, Example]:
-    """A uniform sample within both limits, by position and in order. Labelled examples are taken before any others.
+) -> list[Example]:
+    """A uniform sample within both limits, in the examples' order. Labelled examples are taken before any others.
 
     This is reservoir sampling by random priorities: the sample is the longest run of highest priorities that fits.
     """
@@ -31,4 +31,4 @@ def sample_examples(
         while len(reservoir) > most_texts or characters > most_characters:
             threshold, _, (dropped_text, _) = heapq.heappop(reservoir)
             characters -= len(dropped_text)
-    return {position: example for _, position, example in sorted(reservoir, key=lambda entry: entry[1])}
+    return [example for _, _, example in sorted(reservoir, key=lambda entry: entry[1])]
