@@ -12,7 +12,7 @@ cimport cython
 from libc.math cimport sqrt
 from libc.string cimport memcpy
 
-from .simd cimport chosen_primitives, prefetch
+from .simd cimport chosen_primitives, prefetch_row
 from .splitmix cimport below, next_random
 
 cdef enum:
@@ -99,14 +99,12 @@ cdef class Replica:
 
     cdef void choose(self, const float *row) noexcept nogil:
         """Publish the row that was chosen before, which has had time to arrive, and fetch this one."""
-        cdef size_t at
         if self.chosen < self.count:
             self.publish(self.chosen)
         self.chosen = (<size_t>row - <size_t>self.own) // (self.stride * sizeof(float))
         if self.chosen < self.count:
-            for at in range(0, self.size + 15, 16):
-                prefetch(self.shared + self.chosen * self.size + min(at, self.size - 1))
-                prefetch(self.seen + self.chosen * self.stride + min(at, self.size - 1))
+            prefetch_row(self.shared + self.chosen * self.size, self.size, True)
+            prefetch_row(self.seen + self.chosen * self.stride, self.size, True)
         # A fixed gap could fall in step with the rows of a word and its noise.
         self.wait += 1 + below(next_random(&self.random), 2 * self.interval - 1)
 

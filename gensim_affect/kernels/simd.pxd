@@ -46,4 +46,20 @@ cdef extern from "simd.h" nogil:
     void prefetch_to_read(const void *address)
 
 
+cdef enum:
+    LINE_FLOATS = 16  # in a cache line
+
+
+cdef inline void prefetch_row(const float *row, Py_ssize_t size, bint to_write) noexcept nogil:
+    """Ask for every cache line that the row touches, wherever in one it starts."""
+    cdef Py_ssize_t line
+    cdef const float *address
+    for line in range((size + 2 * LINE_FLOATS - 2) // LINE_FLOATS):
+        address = row + min(line * LINE_FLOATS, size - 1)
+        if to_write:
+            prefetch(address)
+        else:
+            prefetch_to_read(address)
+
+
 cdef const Primitives *chosen_primitives() noexcept nogil

@@ -6,10 +6,7 @@ cimport cython
 from libc.stdint cimport int8_t, uint8_t, uint16_t
 from libc.string cimport memcpy
 
-from .simd cimport chosen_primitives, prefetch
-
-cdef enum:
-    LINE_FLOATS = 16
+from .simd cimport LINE_FLOATS, chosen_primitives, prefetch_row
 
 
 def ngram_buckets(words, Py_ssize_t min_n, Py_ssize_t max_n, uint32_t bucket_count):
@@ -88,7 +85,7 @@ cdef class Subwords:
     cdef void prefetch_word(self, Py_ssize_t word) noexcept nogil:
         cdef int64_t at
         for at in range(self.starts[word], self.starts[word + 1]):
-            prefetch_row(self.table.row(self.buckets[at]), self.table.size)
+            prefetch_row(self.table.row(self.buckets[at]), self.table.size, True)
 
     def sums(self, Rows own=None):
         """The sum of each word's rows, after its `own` row if that is given. It rounds as gensim's loop does."""
@@ -178,12 +175,6 @@ cdef inline void ascend(
         step[at] = from_bfloat16(change[at]) - before
 
 
-cdef inline void prefetch_row(const float *row, Py_ssize_t size) noexcept nogil:
-    cdef Py_ssize_t at
-    for at in range(0, size + 15, 16):
-        prefetch(row + min(at, size - 1))
-
-
 cdef inline uint16_t to_bfloat16(float value) noexcept nogil:
     """The high half of the float's bits, rounded."""
     cdef uint32_t bits = 0
@@ -236,7 +227,7 @@ cdef class Ring:
         return 1 + self.subwords.gather(word, self.rows + 1, self.locks + 1)
 
     cdef void prefetch_word(self, int32_t word) noexcept nogil:
-        prefetch_row(self.own.row(word), self.own.size)
+        prefetch_row(self.own.row(word), self.own.size, True)
         self.subwords.prefetch_word(word)
 
     cdef void enter(self, int32_t word) noexcept nogil:

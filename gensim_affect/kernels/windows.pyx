@@ -12,7 +12,7 @@ from .replicas cimport Replica, Replicas
 from .kept cimport Sampler, Token
 from .plan cimport Inputs, Plan
 from .rows cimport Rows
-from .simd cimport prefetch, prefetch_to_read
+from .simd cimport prefetch_row
 from .subwords cimport Ring, Subwords
 from .targets cimport Targets
 
@@ -263,17 +263,13 @@ cdef class WindowKernel:
 
     cdef inline void fetch(self, Token *token, Replica replica) noexcept nogil:
         """Find the token's row once for all its windows, and bring it into the cache. An n-gram's is never used."""
-        cdef Py_ssize_t at, last = self.words.size - 1, word = min(token.word, self.words.count - 1)
+        cdef Py_ssize_t word = min(token.word, self.words.count - 1)
         cdef float *row = self.words.row(word)
         if replica is not None:
             row = replica.redirect(row)
         token.row = row
         token.lock = self.words.lock(word)
-        for at in range(0, last + 16, 16):
-            if self.frozen:
-                prefetch_to_read(row + min(at, last))
-            else:
-                prefetch(row + min(at, last))
+        prefetch_row(row, self.words.size, not self.frozen)
 
     cdef inline void gather(self, Context *context, const Token *kept, Py_ssize_t at) noexcept nogil:
         """Put the window's words after the tags, and mark the parts."""
