@@ -91,7 +91,7 @@ def test_a_full_disk_is_a_clear_error(news, monkeypatch):
         def tell(self):
             return 0
 
-        def write(self, data):
+        def writelines(self, data):
             raise OSError(errno.ENOSPC, "No space left on device")
 
         def close(self):

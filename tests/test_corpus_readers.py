@@ -143,7 +143,7 @@ def test_without_scratch_space_the_text_is_read_again(news_file, monkeypatch, tr
         if trouble == "little room":
             monkeypatch.setattr(scratch, "RESERVED_BYTES", 2**62)
         else:
-            monkeypatch.setattr(scratch.pickle, "dump", lambda *_, **__: (_ for _ in ()).throw(OSError("full")))
+            monkeypatch.setattr(scratch.SpillFile, "append", lambda *_, **__: (_ for _ in ()).throw(OSError("full")))
         assert np.array_equal(Word2Vec(**options).wv.vectors, expected.wv.vectors)
         assert reads.call_count == 2 + 4
 
@@ -155,7 +155,7 @@ def test_scratch_space_has_no_name_to_leave_behind(tmp_path, monkeypatch):
     store = scratch.Scratch(wanted=True)
     batches = [SimpleNamespace(words_before=words) for words in (0, scratch.HELD_TOKENS)]
     assert list(store.record(batches)) == list(store.replay()) == batches
-    assert store.file
+    assert store.spill.file
     assert not list(tmp_path.iterdir())
     store.close()
 

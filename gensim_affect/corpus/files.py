@@ -181,7 +181,7 @@ class FileReader:
                 spans = np.column_stack([numbers, numbers + np.int32(1)])
                 batch = batch._replace(tag_rows=owners.astype(np.int32), tag_spans=spans)
             yield batch
-            words = words + len(tokens)
+            words += len(tokens)
             texts = finished
 
     def close(self) -> None:

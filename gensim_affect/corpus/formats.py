@@ -76,11 +76,8 @@ def output_format(table: Table, path: Path | None) -> str:
 def write_extended(table: Table, headings: list[str], rows: ExtendedRows, path: Path | None) -> None:
     """Write a table with new columns, to a file or to standard output.
 
-    Args:
-        table: The table that was read.
-        headings: The names of the new columns.
-        rows: Each of the table's rows, with its new cells: strings, floats or None.
-        path: Where to write. Its suffix chooses the format.
+    `headings` name the new columns, and `rows` has each of the table's rows with its new cells: strings, floats or
+    None. The suffix of `path` chooses the format.
     """
     chosen = output_format(table, path)
     with open_output(path) as file:

@@ -124,8 +124,8 @@ class IterableReader:
             ends.append(len(ids))
             if len(ids) + len(ends) >= size:
                 yield from self._cut(ids, ends, tags, words, texts)
-                words = words + len(ids)
-                texts = texts + len(ends)
+                words += len(ids)
+                texts += len(ends)
                 ids = array("i")
                 ends = []
                 tags = []

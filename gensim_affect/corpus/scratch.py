@@ -5,9 +5,8 @@ import pickle
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from typing import IO
 
+from ..spill import SpillFile
 from .batches import Batch
 
 logger = logging.getLogger(__name__)
@@ -17,13 +16,14 @@ HELD_TOKENS = 2_500_000
 
 
 class Scratch:
-    """The file has no name, so the system removes it even if the process is killed."""
+    """Later epochs replay the batches, if they are `wanted` and all of them could be kept."""
 
     def __init__(self, wanted: bool) -> None:
         self.wanted = wanted
         self.complete = False
         self.held: list[Batch] = []
-        self.file: IO[bytes] | None = None
+        self.spill = SpillFile()
+        self.spilled = 0
 
     def record(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         for batch in batches:
@@ -36,27 +36,22 @@ class Scratch:
 
     def replay(self) -> Iterator[Batch]:
         yield from self.held
-        if not self.file:
-            return
-        self.file.seek(0)
-        while self.file.read(1):
-            yield pickle.load(self.file)
+        if file := self.spill.file:
+            file.seek(0)
+            for _ in range(self.spilled):
+                yield pickle.load(file)
 
     def close(self) -> None:
         self.wanted = self.complete = False
         self.held = []
-        if self.file:
-            with suppress(OSError):  # closing retries a write that failed
-                self.file.close()
+        self.spill.close()
 
     def _write(self, batch: Batch) -> None:
         try:
             if shutil.disk_usage(tempfile.gettempdir()).free < RESERVED_BYTES:
                 raise OSError("the temporary folder is nearly full")
-            self.file = self.file or tempfile.TemporaryFile()  # noqa: SIM115 (outlives this call)
-            self.file.write(b"+")  # says that another batch follows
-            pickle.dump(batch, self.file, protocol=pickle.HIGHEST_PROTOCOL)
-            self.file.flush()
+            self.spill.append([pickle.dumps(batch, protocol=pickle.HIGHEST_PROTOCOL)])
+            self.spilled += 1
         except OSError as error:
             logger.info("reading the text again for each epoch, as there is no scratch space: %s", error)
             self.close()

@@ -1,14 +1,13 @@
 """Gives a corpus's texts in a random order, so that training does not learn how they were sorted."""
 
 import math
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..spill import SpillFile
 from ..threads import Workers
 from .batches import Batch, Reader, batch_size, ranges, starts_of
 from .scratch import HELD_TOKENS
@@ -33,12 +32,12 @@ class Ragged(NamedTuple):
 
 
 class StoredPass:
-    """One pass over a corpus. A long one's token ids wait in a temporary file that has no name."""
+    """One pass over a corpus. A long one's token ids wait in a temporary file."""
 
     def __init__(self, batches: Iterable[Batch]) -> None:
         self.unread = iter(batches)
         self.held: list[NDArray[np.int32]] = []
-        self.file: IO[bytes] | None = None
+        self.spill = SpillFile()
         self.lengths: list[NDArray[np.int32]] = []
         self.tag_counts: list[NDArray[np.int32]] = []
         self.tag_rows: list[NDArray[np.int32]] = []
@@ -59,48 +58,58 @@ class StoredPass:
             if self.words > HELD_TOKENS:
                 self._write_held()
 
-    def shuffled(self, seed: int, batch_words: int, workers: Workers) -> Iterator[Batch]:
-        self.read()
-        if not self.words:
-            return iter([Batch(np.empty(0, np.int32), np.empty(0, np.int32), texts_after=self.texts)])
-        tokens = Ragged.of(np.memmap(self.file, np.int32, "r") if self.file else _joined(self.held), self.lengths)
-        tags = Ragged.of(_joined(self.tag_rows), self.tag_counts)
-        order = np.random.default_rng(seed).permutation(len(tokens.lengths))
-        positions = starts_of(tokens.lengths[order].cumsum())
-        texts_per_piece = self.texts / len(order)
+    def tokens(self) -> Ragged:
+        """A row for each piece of text."""
+        file = self.spill.file
+        return Ragged.of(np.memmap(file, np.int32, "r") if file else _joined(self.held), self.lengths)
 
-        def batch_of(places: NDArray[np.int64]) -> Batch:
-            ids, ends = tokens.take(order[places])
-            texts_after = round((places[-1] + 1) * texts_per_piece)
-            batch = Batch(ids, ends, np.asarray(places * texts_per_piece), int(positions[places[0]]), texts_after)
-            if not len(tags.lengths):
-                return batch
-            rows, tag_ends = tags.take(order[places])
-            return batch._replace(
-                tag_rows=rows, tag_spans=np.column_stack([starts_of(tag_ends), tag_ends]).astype(np.int32)
-            )
-
-        batch_numbers = positions // batch_size(batch_words, self.words)
-        groups = np.split(np.arange(len(order)), np.flatnonzero(np.diff(batch_numbers)) + 1)
-        # The calling thread alone could not feed many workers.
-        return workers.stream(batch_of, groups) if self.file else map(batch_of, groups)
-
-    def close(self) -> None:
-        if self.file:
-            with suppress(OSError):  # closing retries a write that failed
-                self.file.close()
+    def tags(self) -> Ragged:
+        """A row for each piece of text, or no rows if the corpus has no tags."""
+        return Ragged.of(_joined(self.tag_rows), self.tag_counts)
 
     def _write_held(self) -> None:
         try:
-            self.file = self.file or tempfile.TemporaryFile()  # noqa: SIM115 (outlives this call)
-            self.file.writelines(tokens.tobytes() for tokens in self.held)
-            self.file.flush()
+            self.spill.append(tokens.tobytes() for tokens in self.held)
         except OSError as error:
             raise OSError(
                 f"shuffling needs 4 bytes for each token in the temporary folder ({error}). Set TMPDIR to a folder "
                 "with room, or pass shuffle=False to train if the corpus is in no order"
             ) from error
         self.held = []
+
+
+class ShuffledPass:
+    """The pieces of a whole pass in a random order, cut into batches."""
+
+    def __init__(self, stored: StoredPass, seed: int, batch_words: int) -> None:
+        self.texts = stored.texts
+        self.is_on_disk = stored.spill.file is not None
+        self.tokens = stored.tokens()
+        self.tags = stored.tags()
+        self.order = np.random.default_rng(seed).permutation(len(self.tokens.lengths))
+        self.positions = starts_of(self.tokens.lengths[self.order].cumsum())
+        batch_numbers = self.positions // batch_size(batch_words, stored.words)
+        self.groups = np.split(np.arange(len(self.order)), np.flatnonzero(np.diff(batch_numbers)) + 1)
+
+    def batches(self, workers: Workers) -> Iterator[Batch]:
+        if not len(self.order):
+            return iter([Batch(np.empty(0, np.int32), np.empty(0, np.int32), texts_after=self.texts)])
+        # The calling thread alone could not feed many workers from a file.
+        return workers.stream(self._batch, self.groups) if self.is_on_disk else map(self._batch, self.groups)
+
+    def _batch(self, places: NDArray[np.int64]) -> Batch:
+        """The pieces at these places in the new order."""
+        pieces = self.order[places]
+        texts_per_piece = self.texts / len(self.order)
+        ids, ends = self.tokens.take(pieces)
+        words_before = int(self.positions[places[0]])
+        texts_after = round((places[-1] + 1) * texts_per_piece)
+        batch = Batch(ids, ends, np.asarray(places * texts_per_piece), words_before, texts_after)
+        if not len(self.tags.lengths):
+            return batch
+        rows, tag_ends = self.tags.take(pieces)
+        spans = np.column_stack([starts_of(tag_ends), tag_ends]).astype(np.int32)
+        return batch._replace(tag_rows=rows, tag_spans=spans)
 
 
 class ShuffledReader:
@@ -117,14 +126,12 @@ class ShuffledReader:
         self.passes_ahead = 0 if is_fixed else passes_ahead
         self.current: StoredPass | None = None
         self.upcoming: StoredPass | None = None
+        self.shuffled: ShuffledPass | None = None
 
     def batches(self, workers: Workers) -> Iterator[Batch]:
-        if self.current and not self.is_fixed:
-            self.current.close()
-            self.current = self.upcoming
-            self.upcoming = None
-        self.current = self.current or StoredPass(self.reader.batches(workers))
-        batches = self.current.shuffled(self.seed, self.batch_words, workers)
+        if self.shuffled is None or not self.is_fixed:
+            self.shuffled = self._next_pass(workers)
+        batches = self.shuffled.batches(workers)
         if self.passes_ahead:
             self.passes_ahead -= 1
             self.upcoming = StoredPass(self.reader.batches(workers))
@@ -135,8 +142,18 @@ class ShuffledReader:
 
     def close(self) -> None:
         self.reader.close()
+        self.shuffled = None
         for stored in filter(None, [self.current, self.upcoming]):
-            stored.close()
+            stored.spill.close()
+
+    def _next_pass(self, workers: Workers) -> ShuffledPass:
+        self.shuffled = None  # its mapping would keep the last pass on the disk
+        if self.current:
+            self.current.spill.close()
+        self.current = self.upcoming or StoredPass(self.reader.batches(workers))
+        self.upcoming = None
+        self.current.read()
+        return ShuffledPass(self.current, self.seed, self.batch_words)
 
 
 def _joined(arrays: list[NDArray[np.int32]]) -> NDArray[np.int32]:

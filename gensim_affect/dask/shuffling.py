@@ -53,6 +53,8 @@ def _joined(*shares: Encoded) -> Encoded:
 
 def _pieces_of(parts: list[Encoded], lines: NDArray[np.integer], pieces: NDArray[np.int64], line_count: int) -> Encoded:
     lengths = [np.diff(part.ends, prepend=0).astype(np.int32) for part in parts]
-    texts = Ragged.of(np.concatenate([part.tokens for part in parts]), lengths)
+    # A lone part is only read from, so it is not copied for each of its shares.
+    values = np.asarray(parts[0].tokens) if len(parts) == 1 else np.concatenate([part.tokens for part in parts])
+    texts = Ragged.of(values, lengths)
     tokens, _ = texts.take(pieces)
     return Encoded(tokens, texts.lengths[pieces].cumsum(dtype=np.int64), lines[pieces].astype(np.int32), line_count)

@@ -2,14 +2,14 @@
 
 import mmap
 import tempfile
-import weakref
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
+
+from ..spill import SpillFile
 
 CELL = np.dtype([("row", "<i4"), ("column", "<i4"), ("count", "<f4")])
 EXACT_CELL = np.dtype([("row", "<i4"), ("column", "<i4"), ("count", "<f8")])  # for counts still to be summed
@@ -33,19 +33,19 @@ def as_block(rows: NDArray[Any], columns: NDArray[Any], counts: NDArray[Any], dt
 
 
 class CellStore:
-    """Numbered blocks of cells. The file has no name, so the system removes it even if the process is killed."""
+    """Numbered blocks of cells."""
 
     def __init__(self, memory_bytes: int, dtype: np.dtype[np.void] = CELL) -> None:
         self.room = memory_bytes
         self.dtype = dtype
         self.blocks: list[Cells | int] = []  # the cells, or their place in the file
         self.lengths: list[int] = []
-        self.file: IO[bytes] | None = None
+        self.spill = SpillFile()
         self.closed = False
 
     def append(self, block: Cells) -> None:
         self.room -= block.nbytes
-        self.blocks.append(block if self.room >= 0 or not len(block) else self._spill(block))
+        self.blocks.append(block if self.room >= 0 or not len(block) else self._write(block))
         self.lengths.append(len(block))
 
     def read(self, number: int, start: int = 0, stop: int | None = None) -> Cells:
@@ -54,13 +54,13 @@ class CellStore:
         block = self.blocks[number]
         if not isinstance(block, int):
             return block[start:stop]
-        assert self.file
+        assert self.spill.file
         start, stop, _ = slice(start, stop).indices(self.lengths[number])
         first = block + start * self.dtype.itemsize
         end = block + stop * self.dtype.itemsize
         skipped = first - first % mmap.ALLOCATIONGRANULARITY
         # A mapping shares no file position, and closing it at once keeps it out of the memory budget.
-        with mmap.mmap(self.file.fileno(), end - skipped, access=mmap.ACCESS_READ, offset=skipped) as mapped:
+        with mmap.mmap(self.spill.file.fileno(), end - skipped, access=mmap.ACCESS_READ, offset=skipped) as mapped:
             return np.frombuffer(mapped[first - skipped :], self.dtype)
 
     def __iter__(self) -> Iterator[Cells]:
@@ -73,21 +73,15 @@ class CellStore:
     def close(self) -> None:
         self.closed = True
         self.blocks.clear()
-        if self.file:
-            _close(self.file)
+        self.spill.close()
 
     def _check_open(self) -> None:
         if self.closed:
             raise ValueError("these co-occurrence counts were closed")
 
-    def _spill(self, block: Cells) -> int:
+    def _write(self, block: Cells) -> int:
         try:
-            if not self.file:
-                self.file = tempfile.TemporaryFile()  # noqa: SIM115 (outlives this call)
-                weakref.finalize(self, _close, self.file)
-            place = self.file.tell()
-            self.file.write(block.data)
-            self.file.flush()
+            return self.spill.append([block.data])
         except OSError as error:
             self.close()
             raise OSError(
@@ -95,9 +89,3 @@ class CellStore:
                 f"the co-occurrence counts are past memory_mb, and writing them to {tempfile.gettempdir()} failed "
                 f"({error.strerror}). Free some space, set TMPDIR, or raise memory_mb",
             ) from error
-        return place
-
-
-def _close(file: IO[bytes]) -> None:
-    with suppress(OSError):  # closing retries a write that failed
-        file.close()
