@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -53,9 +54,8 @@ def analogies(
     for name, section in questions.items():
         if any(len(question) != 4 for question in section):
             raise ValueError(f"each question must have four words, and one in {name!r} has not")
-        found = [list(map(vocabulary.find, question)) for question in section]
-        known = np.array([question for question in found if None not in question], dtype=np.intp).reshape(-1, 4)
-        results[name] = _are_answered(directions, known)
+        found = vocabulary.rows(list(chain.from_iterable(section))).reshape(-1, 4)
+        results[name] = _are_answered(directions, found[(found >= 0).all(axis=1)])
     results["all"] = np.concatenate([np.zeros(0, dtype=bool), *results.values()])
     table = [(100 * answered.mean() if len(answered) else np.nan, len(answered)) for answered in results.values()]
     return pd.DataFrame(table, pd.Index(list(results), name="section"), ["accuracy", "questions"])
