@@ -267,7 +267,7 @@ class TextRater(ClassifierMixin, BaseEstimator):
             strongest = model.of_texts(analysis).scores[0].argmax()
             column = "valence" if "valence" in model.dimensions else model.dimensions[strongest]
         shares, baseline, contexts = model.shares(analysis, column)
-        return explanation(shown, spans, shares, contexts, baseline)
+        return explanation(shown, encoded.positions.tolist(), spans, shares, contexts, baseline)
 
     def rate_words(self) -> pd.DataFrame:
         """The lexicon of the corpus's own field.

@@ -44,6 +44,44 @@ def test_plain_texts_get_their_label(rater, label, texts):
     assert dict(zip(texts, rater.predict(texts), strict=True)) == dict.fromkeys(texts, label)
 
 
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("I would recommend it", "positive"),
+        ("I would not recommend it", "negative"),
+        ("I would never recommend it", "negative"),
+        ("I will not be back", "negative"),
+        ("It does not work as described", "negative"),
+        ("I have never been so disappointed", "negative"),
+        ("I have never been so happy", "positive"),
+        ("Never had such bad service", "negative"),
+        ("I don't think that this is a very good product", "negative"),
+    ],
+)
+def test_the_verdicts_of_reviews_get_their_label(rater, text, label):
+    assert rater.predict([text]).tolist() == [label]
+
+
+def test_a_contraction_is_rated_as_its_full_form_is(rater):
+    texts = [entry for entry in Lexicon.read("auto") if "n't" in entry]
+    texts += ["it isn't too bad", "it wasn't working", "I wouldn't trust it", "I couldn't find anything good"]
+    full = [text.replace("can't", "can not").replace("won't", "will not").replace("n't", " not") for text in texts]
+    assert valence(rater, *full) == valence(rater, *texts)
+    assert rater.predict(["It could not be better", "It could not be worse"]).tolist() == ["positive", "negative"]
+
+
+def test_a_users_phrase_is_reached_however_its_negation_is_written():
+    rater = TextRater({"not included": -0.5, "do not miss": 0.6, "can't lose": 0.4, "cannot lose": 0.8}).fit([])
+    assert rater.predict(["It wasn't included", "Dont miss it"]).tolist() == ["negative", "positive"]
+    short, full = valence(rater, "can't lose", "cannot lose")
+    assert 0 < short < full
+
+
+def test_negated_praise_is_hedged_as_blame_is(rater):
+    plain, hedged = np.reshape(valence(rater, "awful", "never good", "if awful", "if never good"), (2, 2))
+    assert (hedged / plain > 0.75).all()
+
+
 @pytest.mark.parametrize("word", ["good", "bad"])
 @pytest.mark.parametrize("stronger", ["very {}", "{}!", "it is {upper}", "{stretched}"])
 def test_emphasis_strengthens_a_rating(rater, word, stronger):

@@ -24,7 +24,7 @@ def vocabulary_english_share(vectors: Any) -> float:
 def english_share(by_frequency: Iterable[Hashable]) -> float:
     """The share of the commonest words that WordNet or gensim's stop words hold, allowing for inflection."""
     sample = list(islice(filter(None, map(_telling_form, by_frequency)), SAMPLED_WORDS))
-    return sum(all(map(_is_known, word.split("_"))) for word in sample) / max(len(sample), 1)
+    return sum(all(map(_is_known, word.replace("_", " ").split())) for word in sample) / max(len(sample), 1)
 
 
 def _is_known(word: str) -> bool:

@@ -43,16 +43,21 @@ class Explanation(pd.DataFrame):
 
 
 def explanation(
-    text: str, spans: Sequence[Span], shares: Floats, contexts: NDArray[np.uint16], baseline: float
+    text: str,
+    places: Sequence[int],
+    spans: Sequence[Span],
+    shares: Floats,
+    contexts: NDArray[np.uint16],
+    baseline: float,
 ) -> Explanation:
-    """`spans`, `shares` and `contexts` have an item for each term of the text. The largest share comes first."""
+    """Each term has its first token's place, a span, a share and a context. The largest share comes first."""
     rows = {
-        place: (text[start:end], shares[place], _describe(contexts[place]))
-        for place, (start, end) in enumerate(spans)
-        if shares[place]
+        place: (text[start:end], share, _describe(context))
+        for place, (start, end), share, context in zip(places, spans, shares, contexts, strict=True)
+        if share
     }
     if baseline:
-        rows[len(spans)] = (BASELINE, baseline, "")
+        rows[max(places, default=-1) + 1] = (BASELINE, baseline, "")
     table = pd.DataFrame(list(rows.values()), index=list(rows), columns=["word", "share", "context"], dtype=object)
     table = table.astype({"share": float}).sort_values("share", key=abs, ascending=False, kind="stable")
     result = Explanation(table)

@@ -43,8 +43,13 @@ def _factor_table() -> Floats:
     """A row for praise and one for blame, with a column for each combination of Context flags."""
     combinations = np.arange(2 * max(Context))
     table = np.ones((2, len(combinations)))
+    is_negated = combinations & Context.NEGATED > 0
     for flag, factors in FACTORS.items():
-        table[:, combinations & flag > 0] *= np.array(factors)[:, None]
+        columns = np.tile(np.array(factors)[:, None], len(combinations))
+        if flag not in (Context.NEGATED, Context.LOOSELY_NEGATED):
+            # Negated praise is blame, and is hedged as blame is: "I would never recommend it".
+            columns = np.where(is_negated, columns[::-1], columns)
+        table *= np.where(combinations & flag > 0, columns, 1)
     return table
 
 

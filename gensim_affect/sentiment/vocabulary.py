@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -21,6 +21,7 @@ from ..lexicon.default import group_terms
 from ..lexicon.lemmas import unstretched
 from ..lexicon.matching import Stems, is_stem
 from ..text import clean, is_symbol, make_scanner, normalise
+from .contractions import other_spellings
 from .names import inner_counts, names_among
 from .spelling import Speller
 
@@ -202,14 +203,18 @@ class Vocabulary:
         for word in words:
             if word.endswith("n't"):
                 self.index.setdefault(word.replace("'", ""), self._term(word))
-        for spelling in _spellings(words):
-            if len(spelling) == 1:
-                continue
-            node = self.phrases
-            for word in spelling:
-                node = node.setdefault(self._term(word), {})
-            node[None] = term
+        if len(words) > 1:
+            self._phrase_node(words)[None] = term
+        for spelling in other_spellings(words):
+            if len(spelling) > 1:
+                self._phrase_node(spelling).setdefault(None, term)  # an entry that is spelt so keeps its own rating
         return term
+
+    def _phrase_node(self, words: list[str]) -> dict[Any, Any]:
+        node = self.phrases
+        for word in words:
+            node = node.setdefault(self._term(word), {})
+        return node
 
     def _look_up(self, tokens: list[Hashable]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """The term of each token, and whether it is emphasised."""
@@ -285,11 +290,3 @@ def _folded(word: Any) -> Any:
     if not isinstance(word, str):
         return word
     return normalise(word).lower()
-
-
-def _spellings(words: list[str]) -> Iterator[list[str]]:
-    """The tokens of each way to write a phrase: "don't" is also "don t" and "do n't"."""
-    yield words
-    if any(word.endswith("n't") and word != "n't" for word in words):
-        for ending in ("n t", " n't", " n t"):
-            yield " ".join(words).replace("n't", ending).split()
