@@ -1,6 +1,7 @@
 """scikit-learn transformers that turn texts into vectors."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain
 from math import sqrt
 from sys import intern
 from typing import Any, TypeVar
@@ -20,6 +21,7 @@ from .lexicon.relations import RelationsLike
 from .models import Doc2Vec, Word2Vec
 from .text import tokenise
 from .training.inference import text_batches
+from .writing_systems import check_segmented
 
 Tokens = Sequence[Hashable]
 Tokenizer = Callable[[str], Iterable[str]]
@@ -53,6 +55,8 @@ class _TextTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
             This one.
         """
         texts = self._token_lists(X)
+        if self.tokenizer is None:
+            check_segmented(chain.from_iterable(texts))
         options = self._options(words=sum(map(len, texts)))
         model = self._model(options)
         corpus = self._corpus(texts)

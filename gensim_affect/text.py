@@ -11,6 +11,7 @@ import regex  # `re` takes combining marks for punctuation, and so cuts Hindi or
 
 from .kernels.scanner import Character, Scanner, replace_addresses
 from .lexicon import Lexicon
+from .writing_systems import is_unspaced
 
 LONGEST_READ = 1 << 20
 
@@ -64,8 +65,13 @@ def is_symbol(entry: str) -> bool:
     return not (entry.isalpha() or WORDS.fullmatch(entry))
 
 
-def make_scanner(symbols: Iterable[str]) -> Scanner:
-    return Scanner(_classify, symbols)
+def rating_scanner(symbols: Iterable[str]) -> Scanner:
+    """It cuts scripts that have no spaces into letters, which a rater's phrases and n-grams join up again."""
+    return Scanner(_classify_for_rating, symbols)
+
+
+def _classify_for_rating(character: str) -> Character:
+    return Character.SYLLABLE if is_unspaced(character) else _classify(character)
 
 
 def _classify(character: str) -> Character:
@@ -74,7 +80,8 @@ def _classify(character: str) -> Character:
 
 @cache
 def _default_scanner() -> Scanner:
-    return make_scanner(entry.lower() for entry, rating in Lexicon.read("auto").items() if rating and is_symbol(entry))
+    symbols = (entry.lower() for entry, rating in Lexicon.read("auto").items() if rating and is_symbol(entry))
+    return Scanner(_classify, symbols)
 
 
 def tokenise(text: str) -> list[str]:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from gensim_affect.kernels.contexts import Context, Role, Rules, match_phrases
 from gensim_affect.kernels.edits import EditIndex
 from gensim_affect.kernels.scanner import PUNCTUATION, Numbering, replace_addresses
-from gensim_affect.text import ADDRESS, make_scanner
+from gensim_affect.text import ADDRESS, rating_scanner
 
 WORDS = st.text("abé", min_size=1, max_size=5)
 
@@ -73,7 +73,7 @@ def test_cues_reach_as_far_as_their_clause_and_text_allow(texts):
 @given(st.text() | st.text(":-()'#@.!aB3 \n😀\u0301"))
 def test_spans_cut_the_tokens_out_of_the_text_in_order(text):
     spans = []
-    tokens = make_scanner([":-)", ":(", "a.b", "("]).split(text, spans=spans)
+    tokens = rating_scanner([":-)", ":(", "a.b", "("]).split(text, spans=spans)
     bounds = [bound for span in spans for bound in span]
     assert bounds == sorted(bounds)
     assert all(token in (text[start:end], *PUNCTUATION) for token, (start, end) in zip(tokens, spans, strict=True))
@@ -81,7 +81,7 @@ def test_spans_cut_the_tokens_out_of_the_text_in_order(text):
 
 @given(st.lists(st.text(":-()'#.aB \n😀é") | st.lists(st.sampled_from(["a", "B", ",", 7]))))
 def test_numbering_gives_back_the_tokens_of_strings_and_of_lists(texts):
-    scanner = make_scanner([":-)"])
+    scanner = rating_scanner([":-)"])
     numbering = Numbering()
     expected = []
     for text in texts:
@@ -98,7 +98,7 @@ def test_numbering_gives_back_the_tokens_of_strings_and_of_lists(texts):
 def test_numbering_keeps_apart_more_words_than_it_has_slots():
     words = [f"w{number}" for number in range(50_000)]
     numbering = Numbering()
-    numbering.add_string(" ".join(words * 2), make_scanner([]))
+    numbering.add_string(" ".join(words * 2), rating_scanner([]))
     assert list(numbering.numbers) == [*range(len(words))] * 2
 
 

@@ -19,6 +19,7 @@ from ..corpus.formats import is_plain_lines, open_table
 from ..corpus.streams import format_suffix, open_output, source_at
 from ..corpus.table import ReadOptions, text_at
 from ..text import LONGEST_READ, tokenised_line, tokenised_lines
+from ..writing_systems import check_segmented
 
 FORMATS = {".kv": "keyed", ".txt": "text", ".vec": "text", ".bin": "binary", ".model": "model"}
 
@@ -78,6 +79,9 @@ def corpus_file(path: str, options: ReadOptions, is_tokenised: bool) -> Iterator
     read = _tokens_of_lines if is_lines else _tokens_of_table
     with tempfile.TemporaryFile() as file:
         file.writelines(map(str.encode, read(path, options, is_tokenised)))
+        if not is_tokenised:
+            file.seek(0)
+            check_segmented(file.read(LONGEST_READ).decode(errors="ignore").split())
         yield file
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import regex
 
+from ..writing_systems import UNSPACED
+
 # fmt: off
 TEXT_NAMES = frozenset({
     "answer", "body", "comment", "complaint", "content", "feedback", "headline", "message", "opinion", "phrase", "post",
@@ -22,7 +24,7 @@ JUDGED_CHARACTERS = 300  # of a cell
 NAME_PART = regex.compile(r"\p{Lu}?\p{Ll}+|\p{L}+")  # review_text, reviewText, REVIEW TEXT
 ADDRESS = regex.compile(r"\w+://\S+|www\.\S+|\S+@\S+\.\w+")
 # Scripts that are written without spaces count a word for each character.
-WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Extended_Pictographic}]|\b\p{L}[\p{L}\p{M}']*\b")
+WORD = regex.compile(rf"[{UNSPACED}\p{{Extended_Pictographic}}]|\b\p{{L}}[\p{{L}}\p{{M}}']*\b")
 FIGURE = regex.compile(r"\W*\d[\d\WTZeE]*")  # a number, an amount, a date or a time
 
 

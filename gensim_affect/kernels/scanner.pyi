@@ -12,11 +12,12 @@ class Character(IntEnum):
     LETTER = 3
     JOINER = 4
     EMOJI = 5
-    COMMA = 6
-    FULL_STOP = 7
-    EXCLAMATION = 8
-    QUESTION = 9
-    QUOTE = 10
+    SYLLABLE = 6
+    COMMA = 7
+    FULL_STOP = 8
+    EXCLAMATION = 9
+    QUESTION = 10
+    QUOTE = 11
 
 def replace_addresses(string: str, pattern: Pattern[str]) -> str: ...
 

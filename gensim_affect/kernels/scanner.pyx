@@ -18,6 +18,7 @@ cpdef enum Character:
     LETTER  # or a digit
     JOINER  # continues a word but starts none, as combining marks and the underscore do
     EMOJI
+    SYLLABLE  # a letter that is a token by itself, with its marks
     COMMA  # this and the following are punctuation, in the order of PUNCTUATION
     FULL_STOP
     EXCLAMATION
@@ -231,6 +232,10 @@ cdef class Scanner:
                 end = self.word_end(text, start + 1)
             elif kind == EMOJI:
                 end = start + 1
+            elif kind == SYLLABLE:
+                end = start + 1
+                while self.class_at(text, end) == JOINER:
+                    end += 1
             else:
                 end = start + 1
                 if character in "()":

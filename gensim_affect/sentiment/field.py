@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from ..corpus.texts import word_index
 from ..kernels.contexts import Context, Role
 from ..lexicon.neutral import is_grammar
+from ..writing_systems import joined
 from .features import Floats, Ngrams, Sparse
 from .linear import class_counts, log_odds, positive_share
 from .model import Analysis, SentimentModel
@@ -154,7 +155,7 @@ def _candidate_phrases(
     is_phrase = may_start[first] & (is_plain[middle] | (middle < 0)) & is_content[last]
     found = {}
     for column, *terms in np.column_stack([columns, first, middle, last])[is_phrase].tolist():
-        phrase = " ".join(str(vocabulary.names[term]) for term in terms if term >= 0)
+        phrase = joined(str(vocabulary.names[term]) for term in terms if term >= 0)
         if phrase not in vocabulary.index:
             found[phrase] = column
     return list(found), list(found.values())

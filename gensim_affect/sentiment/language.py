@@ -15,12 +15,13 @@ from ..lexicon.matching import is_stem
 from ..lexicon.names import EMOTIONS
 from ..lexicon.ratings import default_lexicon
 from ..text import is_symbol, tokenise
+from ..writing_systems import is_mostly_latin
 from .dictionary import english_dictionary
 from .emotions import emotion_evidence
 from .features import Floats
 from .vocabulary import Encoded, Vocabulary
 
-OTHER_LANGUAGES = ("spanish", "german")
+OTHER_LANGUAGES = ("spanish", "german", "chinese")
 
 SAMPLED_TEXTS = 300
 SAMPLED_LENGTH = 500
@@ -95,11 +96,13 @@ def dimensions_of(lexicon: Lexicon | None) -> tuple[str, ...]:
 
 
 def is_english_corpus(texts: Sequence[Text]) -> bool:
-    """Whether the texts may be English. A few words tell nothing, and pass."""
+    """Whether the texts may be English. A few words tell nothing and pass, unless they are in another script."""
     sample = texts[:: len(texts) // SAMPLED_TEXTS + 1]
     tokens = (tokenise(text[:SAMPLED_LENGTH]) if isinstance(text, str) else text[:SAMPLED_LENGTH] for text in sample)
     # Short words are shared by many languages, and each long one counts once a text, so that no one name can sway it.
     words = [word.lower() for text in tokens for word in set(text) if isinstance(word, str)]
+    if not is_mostly_latin("".join(words)):
+        return False
     words = [word for word in words if word.isalpha() and len(word) >= SHORTEST_TELLING_WORD]
     english = sum(map(english_dictionary().__contains__, words))
     return len(set(words)) < FEWEST_TELLING_WORDS or english >= LEAST_ENGLISH_SHARE * len(words)
@@ -131,7 +134,8 @@ def _language_of(lexicon: Lexicon | None) -> str | None:
     sample = words[:: len(words) // SAMPLED_WORDS + 1]
     if english_share(sample) >= ENGLISH_SHARE or all(word.lower() in english_dictionary() for word in sample):
         return "english"
-    if not any(len(word) > len("bad") for word in words):  # too short for the test above to tell
+    are_too_short_to_tell = all(len(word) <= len("bad") for word in words)
+    if are_too_short_to_tell and is_mostly_latin("".join(words)):
         return "english"
     rated = set(map(str.lower, words))
     for language in OTHER_LANGUAGES:

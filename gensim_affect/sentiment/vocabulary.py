@@ -20,7 +20,8 @@ from ..kernels.tokens import append_ids, in_capitals, lower_case
 from ..lexicon.default import group_terms
 from ..lexicon.lemmas import unstretched
 from ..lexicon.matching import Stems, is_stem
-from ..text import clean, is_symbol, make_scanner, normalise
+from ..text import clean, is_symbol, normalise, rating_scanner
+from ..writing_systems import is_unspaced, joined
 from .contractions import other_spellings
 from .names import inner_counts, names_among
 from .spelling import Speller
@@ -72,7 +73,7 @@ class Vocabulary:
         index = {name: term for term, name in enumerate(names)}
         empty: Any = np.empty(0)
         vocabulary = cls(names, index, {}, [], [], empty, empty, empty, is_english)
-        splitter = make_scanner([])
+        splitter = rating_scanner([])
         entry_terms = np.array([vocabulary._add_entry(entry, splitter) for entry in entries], dtype=np.intp)
         cue_terms = [vocabulary._add_entry(cue, splitter) for cue in cues]
 
@@ -97,7 +98,7 @@ class Vocabulary:
 
     @cached_property
     def _scanner(self) -> Scanner:
-        return make_scanner(self.symbols)
+        return rating_scanner(self.symbols)
 
     @cached_property
     def _speller(self) -> Speller:
@@ -187,7 +188,7 @@ class Vocabulary:
     def _add_entry(self, entry: Hashable, splitter: Scanner) -> int:
         """Make a term for the entry, which each way of writing it will reach."""
         name = _folded(entry)
-        if not isinstance(name, str) or name.isalpha() or is_stem(name):
+        if not isinstance(name, str) or (name.isalpha() and not is_unspaced(name)) or is_stem(name):
             return self._term(name)
         if not name.strip():
             return UNKNOWN
@@ -196,7 +197,7 @@ class Vocabulary:
             return self._term(name)
         # "Well-made", "well made", "#wellmade" and gensim's "well_made" are one phrase.
         words = splitter.split(name.replace("_", " ") if len(name) > len("o_o") else name)
-        term = self._term(" ".join(words))
+        term = self._term(joined(words))
         self.index.setdefault("_".join(words), term)
         self.index.setdefault("#" + "".join(words), term)
         self.index.setdefault(name, term)
