@@ -32,7 +32,11 @@ CHARACTERS = {
 WORD = r"(?:[\p{L}\p{N}]\w*+(?:'[\p{L}\p{N}]\w*+)*+|\p{Extended_Pictographic}[\ufe0f\u200d\p{Emoji_Modifier}]*+)"
 WORDS = regex.compile(rf"{WORD}(?:[ -]?{WORD})*+")
 
-TAG = re.compile(r"</?(?:a|b|br|div|em|font|h[1-6]|hr|i|img|li|ol|p|span|strong|u|ul)(?:\s[^<>]{0,2000})?/?>", re.I)
+BLOCK_TAG = re.compile(r"</?(?:br|div|h[1-6]|hr|li|ol|p|ul)(?:\s[^<>]{0,2000})?/?>", re.I)
+INLINE_TAG = re.compile(r"</?(?:a|b|em|font|i|img|span|strong|u)(?:\s[^<>]{0,2000})?/?>", re.I)
+ESCAPED_LINE_ENDS = ("\\r", "\\n", "_x000D_")  # as JSON and xlsx write them, which exports often leave in
+# The last is the first, after a spreadsheet has read UTF-8 as Windows-1252.
+APOSTROPHES = ("\N{RIGHT SINGLE QUOTATION MARK}", "\N{MODIFIER LETTER APOSTROPHE}", "\xe2\u20ac\u2122")
 ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,31};)")  # exports often escape twice
 ADDRESS = re.compile(
     r"""
@@ -50,14 +54,19 @@ def clean(text: str) -> str:
     if "&" in text:
         text = ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
     if "<" in text:
-        text = TAG.sub(" ", text)
+        text = BLOCK_TAG.sub("\n", INLINE_TAG.sub(" ", text))
+    if "\\" in text or "_" in text:
+        for line_end in ESCAPED_LINE_ENDS:
+            text = text.replace(line_end, "\n")
     return normalise(replace_addresses(text, ADDRESS))
 
 
 def normalise(text: str) -> str:
     if text.isascii():
         return text
-    return normalize("NFC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    for apostrophe in APOSTROPHES:
+        text = text.replace(apostrophe, "'")
+    return normalize("NFC", text.replace("\N{SOFT HYPHEN}", ""))
 
 
 def is_symbol(entry: str) -> bool:

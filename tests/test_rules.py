@@ -77,6 +77,28 @@ def test_a_users_phrase_is_reached_however_its_negation_is_written():
     assert 0 < short < full
 
 
+@pytest.mark.parametrize(
+    "apostrophe", ["\u2019", "\u02bc", "\xb4", "`", ";", "?", "\xe2\u20ac\u2122", "&#39;", "\\'", ""]
+)
+def test_a_damaged_apostrophe_keeps_its_negation(rater, apostrophe):
+    damaged, whole = valence(rater, f"I don{apostrophe}t like it", "I don't like it")
+    assert damaged == whole == valence(rater, "I do'nt like it")[0] < 0
+
+
+@pytest.mark.parametrize("gap", [" - ", "--", " \u2014 ", "\n", "<br />", "</p><p>", "\\n", "_x000D_"])
+def test_a_dash_or_a_line_end_stops_a_negator(rater, gap):
+    assert valence(rater, f"No ads{gap}great") == valence(rater, "No ads, great")
+    assert rater.predict([f"No ads{gap}great", "not-great", "not <b>great</b>"]).tolist() == [
+        "positive",
+        *2 * ["negative"],
+    ]
+
+
+@pytest.mark.parametrize("word", ["terri\ufb01c", "ter\xadrific", "_terrific_", "\uff54errific", "\U0001d42derrific"])
+def test_typography_does_not_hide_a_word(rater, word):
+    assert valence(rater, word) == valence(rater, "terrific")
+
+
 def test_negated_praise_is_hedged_as_blame_is(rater):
     plain, hedged = np.reshape(valence(rater, "awful", "never good", "if awful", "if never good"), (2, 2))
     assert (hedged / plain > 0.75).all()

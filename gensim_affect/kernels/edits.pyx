@@ -92,7 +92,7 @@ cdef bint is_suspect(token, listed, real_words, inflections, EditIndex index) ex
         word = word[1:]
         if word in listed:
             return True
-    if not word.isalpha():
+    if not (word.isalpha() and word.isascii()):
         return True
     return word not in real_words and bool(word in inflections or has_stretch(word) or index.near(word))
 

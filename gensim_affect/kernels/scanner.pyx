@@ -62,6 +62,12 @@ cdef inline int ascii_slot(Py_UCS4 character) noexcept:
     return min(<int>character, ASCII_SIZE - 1)
 
 
+cdef inline bint is_dash(const Text *text, Py_ssize_t at) noexcept:
+    """Whether a hyphen stands for a dash: alone between spaces, or as the first of several."""
+    cdef Py_UCS4 before = character_at(text, at - 1), after = character_at(text, at + 1)
+    return (before == " " and after == " ") or (before != "-" and after == "-")
+
+
 def replace_addresses(str string not None, pattern):
     """pattern.sub(" ", string), for a pattern that spans no space and needs ":/", "w.", an inner "@" or an inner ".".
 
@@ -240,6 +246,8 @@ cdef class Scanner:
                 end = start + 1
                 if character in "()":
                     cursor.in_brackets = character == "("
+                elif character == "-" and is_dash(text, start):
+                    kind = COMMA
                 if words_only or kind < COMMA or self.is_inside_number(text, start):
                     continue
                 while self.class_at(text, end) == kind:

@@ -6,15 +6,20 @@ REGULAR = "are could did do does had has have is must need should was were would
 SPELT_OUT = {f"{verb}n't": [f"{verb} not"] for verb in REGULAR.split()}
 SPELT_OUT |= {"can't": ["can not", "cannot"], "won't": ["will not"]}
 CONTRACTED = {full: short for short, forms in SPELT_OUT.items() for full in forms}
-# What tokenisers leave of the ending.
-SPLIT_ENDINGS = ("n t", " n't", " n t")
+# What tokenisers leave of the ending, and of "don;t" and "don?t".
+ENDINGS = ("n t", " n't", " n t", "n , t", "n ? t")
+
+
+def misspellings(word: str) -> list[str]:
+    """A contraction without its apostrophe, and with it a letter early."""
+    return [word.replace("n't", ending) for ending in ("nt", "'nt")] if word.endswith("n't") else []
 
 
 def other_spellings(words: list[str]) -> Iterator[list[str]]:
     """The tokens of each way to write a phrase's negation, if it has one."""
     for phrase in _contracted(words):
         yield phrase.split()
-        for ending in SPLIT_ENDINGS:
+        for ending in ENDINGS:
             yield phrase.replace("n't", ending).split()
         for short in SPELT_OUT.keys() & phrase.split():
             for full in SPELT_OUT[short]:

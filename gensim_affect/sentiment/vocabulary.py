@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, ClassVar, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from gensim.parsing.preprocessing import STOPWORDS
@@ -22,7 +23,7 @@ from ..lexicon.lemmas import unstretched
 from ..lexicon.matching import Stems, is_stem
 from ..text import clean, is_symbol, normalise, rating_scanner
 from ..writing_systems import is_unspaced, joined
-from .contractions import other_spellings
+from .contractions import misspellings, other_spellings
 from .names import inner_counts, names_among
 from .spelling import Speller
 
@@ -202,13 +203,14 @@ class Vocabulary:
         self.index.setdefault("#" + "".join(words), term)
         self.index.setdefault(name, term)
         for word in words:
-            if word.endswith("n't"):
-                self.index.setdefault(word.replace("'", ""), self._term(word))
+            for misspelt in misspellings(word):
+                self.index.setdefault(misspelt, self._term(word))
         if len(words) > 1:
             self._phrase_node(words)[None] = term
+        # An entry that is spelt in one of these ways keeps its own rating.
         for spelling in other_spellings(words):
             if len(spelling) > 1:
-                self._phrase_node(spelling).setdefault(None, term)  # an entry that is spelt so keeps its own rating
+                self._phrase_node(spelling).setdefault(None, term)
         return term
 
     def _phrase_node(self, words: list[str]) -> dict[Any, Any]:
@@ -233,10 +235,11 @@ class Vocabulary:
         """The term that stands in for a lower-case word that has none, and whether the word is stretched."""
         if not isinstance(word, str):
             return UNKNOWN, False
-        if not word.isalpha():
+        if not (word.isalpha() and word.isascii()):
             if word.startswith("@") or word.isdigit():  # a handle is a name, even "@united"
                 return UNKNOWN, False
-            word = _folded(word).removeprefix("#")
+            # Ligatures and styled letters become plain ones, and Markdown's underscores go.
+            word = _folded(normalize("NFKC", word)).removeprefix("#").rstrip("_")
             if word not in self.index:
                 word = word.removesuffix("'s")
             if word in self.index:
