@@ -24,7 +24,7 @@ from .sentiment.documents import DocumentVectors
 from .sentiment.explanation import explanation
 from .sentiment.features import Floats, LinearModel, Ngrams
 from .sentiment.field import FieldLexicon
-from .sentiment.labels import Classes, Numbers, known_labels
+from .sentiment.labels import Classes, Numbers, known_labels, spelt_alike
 from .sentiment.language import check_matches, dimensions_of, is_english_corpus, vocabulary_for
 from .sentiment.model import SentimentModel
 from .sentiment.rules import as_ratings
@@ -231,6 +231,8 @@ class TextRater(ClassifierMixin, BaseEstimator):
 
         predicted = self.predict(texts)
         rows, y, _ = known_labels(labels, len(predicted))
+        if y.dtype == object and _predicts_classes(self):
+            y = spelt_alike(y.tolist(), self.classes_.tolist())
         is_rated = pd.notna(predicted[rows])
         rows = rows[is_rated]
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]

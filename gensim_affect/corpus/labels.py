@@ -3,8 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from .cells import name_key
-
 # What spreadsheets, databases, R and pandas write for a missing value. "None" may be a class, so it is not here.
 MISSING = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"})
 
@@ -25,9 +23,7 @@ def parse_labels(cells: Sequence[str | None], decimal_mark: str, name: str) -> l
         return [None if cell is None else numbers[cell] for cell in cells]
     if 2 * len(others) < len(filled):
         raise ValueError(f"{name} holds numbers, but also {others[0]!r:.40}: correct that cell, or empty it")
-    # "Positive" and "positive" are one class, spelt as it first was.
-    spellings = {name_key(cell): cell for cell in reversed(filled)}
-    return [None if cell is None else spellings[name_key(cell)] for cell in cells]
+    return list(cells)
 
 
 def _number(cell: str, decimal_mark: str) -> float | None:

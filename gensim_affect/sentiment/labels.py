@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
+from ..corpus.cells import name_key
 from ..lexicon.names import LABELS
 from .features import Floats
 from .trust import correlation
@@ -119,7 +120,7 @@ def known_labels(labels: Any, count: int) -> tuple[NDArray[np.intp], NDArray[Any
         raise ValueError("each text takes one label, a class or a number")
     rows = values.index.to_numpy(np.intp)
     if not all(isinstance(label, Real | np.bool_) for label in values):
-        return rows, values.to_numpy(), True
+        return rows, spelt_alike(values.tolist()), True
 
     numbers = np.array(values.tolist())
     if not np.isfinite(numbers).all():
@@ -127,6 +128,14 @@ def known_labels(labels: Any, count: int) -> tuple[NDArray[np.intp], NDArray[Any
     distinct = np.unique(numbers).astype(np.float64)
     is_coded = len(distinct) <= MOST_CODED_CLASSES and bool((distinct == distinct.round()).all())
     return rows, numbers, is_coded or isinstance(getattr(labels, "dtype", None), pd.CategoricalDtype)
+
+
+def spelt_alike(labels: Sequence[Any], known: Sequence[Any] = ()) -> NDArray[np.object_]:
+    """Labels that differ only in letter case or spaces are one class, spelt as in `known` or else as it first was."""
+    spellings: dict[str, Any] = {}
+    for label in dict.fromkeys([*known, *labels]):
+        spellings.setdefault(name_key(str(label)), label)
+    return np.array([spellings[name_key(str(label))] for label in labels], dtype=object)
 
 
 def describe(y: NDArray[Any], is_classes: bool, scores: Floats) -> Classes | Numbers:
