@@ -139,12 +139,12 @@ def rate_texts(setting: Setting) -> Job:
 
 
 def command_line(setting: Setting) -> Job:
-    """The peer is our own library, on the tokenised file. Both include starting Python."""
+    """The peer is our own library, on the tokenised file. Both include starting Python, and train 5 epochs."""
     from gensim_affect.text import tokenise
 
     out = str(setting.folder / "out.kv")
     if setting.is_ours:
-        arguments = ["-m", OURS, "train", setting.file("raw.txt", setting.reviews), "-o", out, "-q"]
+        arguments = ["-m", OURS, "train", setting.file("raw.txt", setting.reviews), "-o", out, "-q", "--epochs", "5"]
     else:
         path = setting.file("tokens.txt", (" ".join(tokenise(review)) for review in setting.reviews))
         arguments = ["-c", f"import {OURS}; {OURS}.Word2Vec(corpus_file={path!r}, sg=1, workers=-1).wv.save({out!r})"]

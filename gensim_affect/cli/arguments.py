@@ -69,7 +69,7 @@ def _train(command: Parser) -> None:
         ("--vector-size", int, "coordinates of a vector (100)"),
         ("--window", int, "words of context on each side (5; GloVe 10)"),
         ("--min-count", int, "leave out rarer words (5)"),
-        ("--epochs", _positive, "passes over the corpus (5; Doc2Vec 10; GloVe 15)"),
+        ("--epochs", _positive, "passes over the corpus (5; Doc2Vec 10; GloVe 15; up to 100 if it is small)"),
         ("--alpha", float, "learning rate (0.025; GloVe 0.05)"),
         ("--negative", _positive, "noise words for each word; not for GloVe (5)"),
         ("--sample", float, "thin out words commoner than this share; not for GloVe (0.001)"),

@@ -1,5 +1,6 @@
 """What each command does."""
 
+import math
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
@@ -15,6 +16,7 @@ from ..corpus.streams import source_at
 from ..lexicon import Lexicon
 from ..models import Doc2Vec, FastText, GloVe, Word2Vec
 from ..models.files import load_any
+from ..models.small_corpora import enough_epochs
 from ..subwords import has_subwords
 from ..threads import worker_count
 from . import files
@@ -38,6 +40,7 @@ SETTINGS = (
     "vector_size", "window", "min_count", "epochs", "alpha", "negative", "sample", "ngrams", "seed", "objective",
     "affect_weight", "min_n", "max_n", "bucket",
 )  # fmt: skip
+MOST_EPOCH_LINES = 20
 
 
 def train(arguments: Namespace) -> None:
@@ -57,6 +60,8 @@ def train(arguments: Namespace) -> None:
             if not len(model.wv):
                 raise ValueError(f"no word of {arguments.corpus} occurs {model.min_count} times: lower --min-count")
             say(arguments, f"{model.corpus_total_words:,} words, of which {len(model.wv):,} distinct ones are kept")
+            if arguments.epochs is None and not arguments.pretrained:
+                model.epochs = max(model.epochs, enough_epochs(model.corpus_total_words))
             # Exports are often sorted by their label. GloVe's counts have no order.
             options = {} if isinstance(model, GloVe) else {"shuffle": True}
             model.train(
@@ -136,7 +141,9 @@ class _EpochLines(CallbackAny2Vec):
     """Progress for a log, where a bar would be litter."""
 
     def on_epoch_end(self, model: Any) -> None:
-        print(f"epoch {model.run.done} of {model.run.epochs}", file=sys.stderr)
+        run = model.run
+        if not run.epochs_left or run.done % math.ceil(run.epochs / MOST_EPOCH_LINES) == 0:
+            print(f"epoch {run.done} of {run.epochs}", file=sys.stderr)
 
 
 def _model_to_train(arguments: Namespace) -> tuple[Any, bool]:

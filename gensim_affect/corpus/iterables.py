@@ -21,6 +21,7 @@ ONE_PASS_ADVICE = (
     "An iterator or generator is spent after one pass: use a list, an object whose __iter__ starts afresh, "
     "or corpus_file"
 )
+TOKENISE_ADVICE = "for a column of strings, pass column.dropna().map(gensim_affect.text.tokenise)"
 TYPICAL_TEXT = 20  # tokens, at the least
 
 Texts = Iterable[Sequence[Hashable]]
@@ -46,9 +47,12 @@ def count_texts(
             # gensim's tests look for this sentence.
             logger.warning(
                 "Each %s should be a list of words (usually unicode strings). "
-                "The first is a string, so its characters will be taken for words.",
+                "The first is a string, so its characters will be taken for words: %s",
                 text_name,
+                TOKENISE_ADVICE,
             )
+        if not hasattr(text, "__len__"):
+            raise TypeError(f"text {number - 1} is {text!r:.40}, and not a list of words: {TOKENISE_ADVICE}")
         words += len(text)
         if table and not (type(text) is list and table.count_list(text)):
             counts.update(_counts_of(table))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.iterables import ONE_PASS_ADVICE
+from ..corpus.iterables import ONE_PASS_ADVICE, TOKENISE_ADVICE
 
 LARGEST_NEGATIVE = 1_000_000
 LARGEST_VECTOR = 10_000
@@ -43,6 +43,8 @@ def check_corpus(corpus_iterable: Any, corpus_file: Any, passes: int) -> None:
             )
     elif isinstance(corpus_iterable, str | os.PathLike):
         raise TypeError("the corpus must be an iterable of texts; pass a path as corpus_file=")
+    elif hasattr(corpus_iterable, "columns"):  # a table would give its headings
+        raise TypeError(f"the corpus must be token lists, not a whole {kind}: {TOKENISE_ADVICE}")
     elif not isinstance(corpus_iterable, Iterable):
         raise TypeError(f"the corpus must be an iterable of texts, not {kind}")
     elif passes > 1 and _is_one_shot(corpus_iterable):

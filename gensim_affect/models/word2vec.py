@@ -34,6 +34,7 @@ from .huffman import huffman_paths
 from .rows import moved_rows
 from .scoring import likeliest_words, log_probabilities
 from .short_calls import Touched, touched_by
+from .small_corpora import warn_if_undertrained
 from .vocabulary import admit_added_words, copy_keys, count_words, cumulative_noise, fill_vocabulary
 
 AnyWord2Vec = TypeVar("AnyWord2Vec", bound="Word2Vec")
@@ -265,6 +266,8 @@ class Word2Vec(Model, GensimWord2Vec):
             results = self._run_epochs(backend, run, callbacks, transaction, report_delay, touched)
         total = sum(results, EpochStatistics())
         self._log_train_end(total.words, total.kept_words, perf_counter() - started, total.batches)
+        if self.train_count == 1 and self.architecture.trains_words:
+            warn_if_undertrained(self.wv, total.words // max(epochs, 1), epochs)
         return total.kept_words, total.words
 
     def resume(
