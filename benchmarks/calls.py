@@ -25,6 +25,8 @@ from gensim.test.utils import datapath
 from measure import in_fresh_process, peak_megabytes
 
 OURS = "gensim_affect"
+SHORT_RUN_SECONDS = 15  # for both sides, with their preparation
+REPEATS = 3
 Job = Callable[[], Any]
 
 
@@ -196,14 +198,24 @@ def timed(name: str, module: str, count: int, folder: Path, prefers_lists: bool 
     return perf_counter() - started, peak_megabytes()
 
 
-def compared(name: str, count: int, folder: Path) -> str:
+def measured(name: str, count: int, folder: Path) -> tuple[float, ...]:
+    """Our seconds and, if there is a peer, its seconds, our speed beside it, and our memory beside it."""
     ours, our_memory = in_fresh_process(timed, name, OURS, count, folder)
     if name in PEERLESS_CALLS:
-        return f"{ours:9.2f}"
+        return (ours,)
     peer, peer_memory = in_fresh_process(timed, name, "gensim.models", count, folder)
     if name.startswith("file-"):
         peer = min(peer, in_fresh_process(timed, name, "gensim.models", count, folder, True)[0])
-    return f"{ours:9.2f}{peer:9.2f}{peer / ours:7.2f}x{our_memory / peer_memory:7.2f}x"
+    return ours, peer, peer / ours, our_memory / peer_memory
+
+
+def compared(name: str, count: int, folder: Path) -> str:
+    """Short runs are the noisiest and the cheapest, so they are repeated, and their medians are given."""
+    started = perf_counter()
+    runs = [measured(name, count, folder)]
+    if perf_counter() - started < SHORT_RUN_SECONDS:
+        runs += [measured(name, count, folder) for _ in range(REPEATS - 1)]
+    return "".join(f"{median:9.2f}" for median in np.median(runs, axis=0)) + f"  ({len(runs)})"
 
 
 def main() -> None:
@@ -219,7 +231,7 @@ def main() -> None:
         with Path(folder, "reviews").open("wb") as file:
             for review in datasets.reviews(arguments.data)[: arguments.most]:
                 pickle.dump((review.text, " ".join(datasets.tokenise(review.text))), file)
-        print(f"{'call':20}{'reviews':>8}{'ours, s':>9}{'peer, s':>9}{'speed':>8}{'memory':>8}")
+        print(f"{'call':20}{'reviews':>8}{'ours, s':>9}{'peer, s':>9}{'speed':>9}{'memory':>9}  (runs)")
         for name in arguments.calls:
             for count in (count for count in CALLS[name][1] if arguments.least <= count <= arguments.most):
                 print(f"{name:20}{count:8}{compared(name, count, Path(folder))}", flush=True)
