@@ -55,6 +55,11 @@ def test_plain_texts_get_their_label(rater, label, texts):
         ("I have never been so disappointed", "negative"),
         ("I have never been so happy", "positive"),
         ("Never had such bad service", "negative"),
+        ("It is nothing short of amazing", "positive"),
+        ("It is nothing short of terrible", "negative"),
+        ("I cannot believe how bad it is", "negative"),
+        ("It never fails to impress", "positive"),
+        ("I cannot thank you enough", "positive"),
         ("I don't think that this is a very good product", "negative"),
     ],
 )
