@@ -10,9 +10,6 @@ from itertools import islice
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-import openpyxl
-from openpyxl.utils.escape import unescape
-
 LARGEST_WORKBOOK_BYTES = 512 << 20  # unpacked
 MOST_SHEET_ROWS = 1_048_576
 FORMULA = re.compile(rb"<(\w+:)?f[ >]")
@@ -45,10 +42,12 @@ class Workbook:
                 f"{name} unpacks to over {LARGEST_WORKBOOK_BYTES >> 20} MB, the limit for a workbook: "
                 "save its sheet as CSV"
             )
-        self.sheets: list[Any] = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+        self.sheets: list[Any] = _load(data, with_results=True).worksheets
 
     def rows(self, sheet: Any) -> Iterator[list[Any]]:
         """Every row from the first, each up to its last filled cell. A formula is the result that was saved with it."""
+        from openpyxl.utils.escape import unescape
+
         sheet.reset_dimensions()  # some programs record a wrong size, past which rows would be lost
         has_formulas = FORMULA.search(self.archive.read(sheet._worksheet_path))
         for values in islice(self._with_formulas(sheet) if has_formulas else sheet.values, MOST_SHEET_ROWS):
@@ -58,7 +57,7 @@ class Workbook:
             yield row
 
     def _with_formulas(self, sheet: Any) -> Iterator[list[Any]]:
-        written = openpyxl.load_workbook(io.BytesIO(self.data), read_only=True)[sheet.title]
+        written = _load(self.data, with_results=False)[sheet.title]
         written.reset_dimensions()
         # XlsxWriter saves 0 for every result, and asks the spreadsheet to compute them all.
         is_stale = any(b'fullCalcOnLoad="1"' in self.archive.read(name) for name in self._settings())
@@ -74,3 +73,10 @@ class Workbook:
 
     def _settings(self) -> list[str]:
         return [name for name in self.archive.namelist() if name.endswith("/workbook.xml")]
+
+
+def _load(data: bytes, with_results: bool) -> Any:
+    """A formula's cell holds either its saved result or the formula itself."""
+    import openpyxl  # here, because it would add a tenth of a second to every command
+
+    return openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=with_results)

@@ -14,8 +14,6 @@ from .plain_lines import PlainLines
 from .streams import Source, format_suffix, open_output, rereadable, source_at
 from .table import ExtendedRows, ReadOptions, Table
 from .workbook import Sheet
-from .workbook_editor import write_edited_workbook
-from .workbook_writer import write_workbook
 
 FORMATS = {
     ".csv": "csv",
@@ -84,8 +82,12 @@ def write_extended(table: Table, headings: list[str], rows: ExtendedRows, path: 
         if chosen == "jsonl":
             write_json_lines(table, headings, rows, file)
         elif chosen == "xlsx" and isinstance(table, Sheet):
+            from .workbook_editor import write_edited_workbook
+
             write_edited_workbook(table, headings, rows, file)
         elif chosen == "xlsx":
+            from .workbook_writer import write_workbook
+
             write_workbook(table, headings, rows, file)
         else:
             write_delimited(table, headings, rows, file, _output_dialect(table, path))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..workbooks import open_workbook
 from .delimited import COMMENT
 from .headers import grid_table, is_entry
 from .tables import SAMPLED_ROWS, Row, Table, mostly
@@ -10,8 +11,6 @@ Sheets = dict[str, list[Row]]  # by title
 
 
 def read_sheets(source: str, data: bytes) -> Sheets:
-    from ..workbooks import open_workbook
-
     with open_workbook(data, source) as workbook:
         return {sheet.title: _text_rows(workbook.rows(sheet)) for sheet in workbook.sheets}
 
