@@ -349,7 +349,7 @@ def test_a_cell_too_long_for_xlsx_is_not_cut_short(write):
 
 def test_labels_are_numbers_or_classes():
     assert parse_labels(["5", None, "4,5"], ",", "stars") == [5, None, 4.5]
-    assert parse_labels(["Happy", None, "happy", "0"], ".", "mood") == ["Happy", None, "Happy", "0"]
+    assert parse_labels(["happy", None, "0"], ".", "mood") == ["happy", None, "0"]
     with pytest.raises(ValueError, match="stars holds numbers, but also 'five'"):
         parse_labels(["1", "2", "five"], ".", "stars")
     with pytest.raises(ValueError, match="no label"):

@@ -18,7 +18,7 @@ cdef class Sampler:
     def __init__(self, keep, Py_ssize_t words, *, window, bint shrink):
         if window < 0:
             raise ValueError("a window cannot be negative")
-        self.keep = np.require(keep, np.uint32, "CA")
+        self.keep = np.require(keep, np.uint32, ["C", "A"])
         self.words = words
         self.window = min(window, 2**31 - 1)
         self.shrink = shrink and window > 0

@@ -16,7 +16,7 @@ cdef class Rows:
 
     def __init__(self, vectors not None, locks=None):
         self.vectors = vectors
-        locks = UNLOCKED if locks is None else np.require(locks, np.float32, "CA")
+        locks = UNLOCKED if locks is None else np.require(locks, np.float32, ["C", "A"])
         self.locks = locks[:1] if len(locks) > 1 and (locks == locks[0]).all() else locks  # one lock needs no look-up
         self.count, self.size = vectors.shape
         self.writable = vectors.flags.writeable

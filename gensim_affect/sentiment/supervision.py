@@ -122,7 +122,9 @@ class _Experts:
             return np.asarray(Ridge().fit(vectors[rows], Y[:, 0]).predict(vectors).clip(-1, 1)[:, None])
         guessed = np.tile(Y.mean(axis=0), (len(vectors), 1))
         if np.count_nonzero(Y.sum(axis=0)) > 1:
-            classifier = LogisticRegression(C=VECTORS_C).fit(vectors[rows], Y.argmax(axis=1))
+            # Weighting every row is the same as C, whose name depends on the version of scikit-learn.
+            weights = np.full(len(rows), VECTORS_C)
+            classifier = LogisticRegression().fit(vectors[rows], Y.argmax(axis=1), sample_weight=weights)
             guessed[:, classifier.classes_] = classifier.predict_proba(vectors)
         return guessed
 
