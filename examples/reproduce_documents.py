@@ -2,7 +2,8 @@
 
     python examples/reproduce_documents.py --data DATA [--quick]
 
-Finished runs are kept, so a stopped script resumes. Figures are percentages of test reviews misjudged.
+Finished runs are kept, so a stopped script resumes. Figures are percentages of test reviews misjudged, and a
+change is from the plain vectors of the same shuffle.
 """
 
 import sys
@@ -119,6 +120,8 @@ def main() -> None:
 
     def table(name: str, methods: dict[Any, Any], seeds: range) -> Any:
         rows = [{name: label} | study.error(method, seed) for seed in seeds for label, method in methods.items()]
+        for row in rows:
+            row["change"] = row["error"] - study.error([PLAIN], row["seed"])["error"]
         return runs.table(name, rows, [name], 2)
 
     alone = {"plain": PLAIN, "Hu & Liu": polarity("hu-liu"), "VADER": polarity("vader")}
