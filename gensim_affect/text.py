@@ -34,7 +34,7 @@ WORDS = regex.compile(rf"{WORD}(?:[ -]?{WORD})*+")
 
 BLOCK_TAG = re.compile(r"</?(?:br|div|h[1-6]|hr|li|ol|p|ul)(?:\s[^<>]{0,2000})?/?>", re.I)
 INLINE_TAG = re.compile(r"</?(?:a|b|em|font|i|img|span|strong|u)(?:\s[^<>]{0,2000})?/?>", re.I)
-ESCAPED_LINE_ENDS = ("\\r", "\\n", "_x000D_")  # as JSON and xlsx write them, which exports often leave in
+ESCAPED_LINE_ENDS = ("\\r\\n", "\\n", "_x000D_")  # as JSON and xlsx write them, which exports often leave in
 # The last is the first, after a spreadsheet has read UTF-8 as Windows-1252.
 APOSTROPHES = ("\N{RIGHT SINGLE QUOTATION MARK}", "\N{MODIFIER LETTER APOSTROPHE}", "\xe2\u20ac\u2122")
 ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,31};)")  # exports often escape twice

@@ -90,7 +90,7 @@ def test_a_damaged_apostrophe_keeps_its_negation(rater, apostrophe):
     assert damaged == whole == valence(rater, "I do'nt like it")[0] < 0
 
 
-@pytest.mark.parametrize("gap", [" - ", "--", " \u2014 ", "\n", "<br />", "</p><p>", "\\n", "_x000D_"])
+@pytest.mark.parametrize("gap", [" - ", "--", " \u2014 ", "\n", "<br />", "</p><p>", "\\n", "\\r\\n", "_x000D_"])
 def test_a_dash_or_a_line_end_stops_a_negator(rater, gap):
     assert valence(rater, f"No ads{gap}great") == valence(rater, "No ads, great")
     assert rater.predict([f"No ads{gap}great", "not-great", "not <b>great</b>"]).tolist() == [

@@ -43,3 +43,4 @@ def test_labels_that_were_typed_in_any_case_are_one_class():
     rater = TextRater().fit(texts, ["Keep", "return", "keep ", "RETURN"])
     assert rater.classes_.tolist() == ["Keep", "return"]
     assert rater.score(texts, ["KEEP", " Return", "keep", "return"]) == 1
+    assert TextRater().fit(texts, [1, "none", 1.0, "None"]).classes_.tolist() == [1, "none"]

@@ -132,10 +132,9 @@ def known_labels(labels: Any, count: int) -> tuple[NDArray[np.intp], NDArray[Any
 
 def spelt_alike(labels: Sequence[Any], known: Sequence[Any] = ()) -> NDArray[np.object_]:
     """Labels that differ only in letter case or spaces are one class, spelt as in `known` or else as it first was."""
-    spellings: dict[str, Any] = {}
-    for label in dict.fromkeys([*known, *labels]):
-        spellings.setdefault(name_key(str(label)), label)
-    return np.array([spellings[name_key(str(label))] for label in labels], dtype=object)
+    keys = {label: name_key(str(label)) for label in dict.fromkeys([*known, *labels])}
+    first_spellings = {key: label for label, key in reversed(keys.items())}
+    return np.array([first_spellings[keys[label]] for label in labels], dtype=object)
 
 
 def describe(y: NDArray[Any], is_classes: bool, scores: Floats) -> Classes | Numbers:
